@@ -11,7 +11,7 @@ from pathlib import Path
 from timing import HERE, ODDSMITH, RIVALS, agree, duration, output, table, timed
 
 import oddsmith
-from oddsmith.lab.chances import chances_of
+from oddsmith.engine.chances import chances_of
 
 RUNS = 3
 TEAMS = (

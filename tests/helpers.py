@@ -1,7 +1,7 @@
 from oddsmith import registry
 from oddsmith.chance.rolled import TypedDice
-from oddsmith.lab import referee
-from oddsmith.lab.fight import Choice, Member, line_up
+from oddsmith.engine import referee
+from oddsmith.engine.fight import Choice, Member, line_up
 
 
 def lined_up(rules, a, b):

@@ -5,11 +5,11 @@ import pytest
 import skirmish
 
 from oddsmith import registry
+from oddsmith.engine.contract import Blow, Effect
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import RuleError
 from oddsmith.kit import check_game
 from oddsmith.lab.conformance import check_rules
-from oddsmith.lab.contract import Blow, Effect
-from oddsmith.lab.rules import Rules
 
 
 @pytest.mark.parametrize(("preset", "start"), [("oddish", 0), ("odd", 7), ("cairn", 15)])

@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 
 import oddsmith
 from oddsmith import registry
+from oddsmith.engine.fight import Member, line_up
+from oddsmith.engine.options import TARGETING
+from oddsmith.engine.rules import Rules
 from oddsmith.lab import sampler, tables
 from oddsmith.lab.conformance import compare_with_referee
-from oddsmith.lab.fight import Member, line_up
 from oddsmith.lab.judge import Judge, Method
 from oddsmith.lab.kernels import engine
-from oddsmith.lab.options import TARGETING
-from oddsmith.lab.rules import Rules
 
 GAMES = {
     "odd": registry.preset("oddish").game,

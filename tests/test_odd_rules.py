@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import oddsmith
+from oddsmith.engine.contract import Side
 from oddsmith.games.odd.starters import STARTERS
-from oddsmith.lab.contract import Side
 
 PIKACHU, SPEAROW = STARTERS[:2]
 SWORD = "5 HP, 10 STR, sword (d8)"

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 
 import oddsmith
 from oddsmith import registry
-from oddsmith.lab.contract import Blow, Creature, Effect, Game, Move, Shot, Side, reads
-from oddsmith.lab.fight import Member, line_up
+from oddsmith.engine.contract import Blow, Creature, Effect, Game, Move, Shot, Side, reads
+from oddsmith.engine.fight import Member, line_up
+from oddsmith.engine.rules import Rules
 from oddsmith.lab.judge import Judge, Method
-from oddsmith.lab.rules import Rules
 
 HERO = "4 HP, 2 Armor, 11 STR, 13 DEX, 10 WIL, blow (d8)"
 

@@ -14,7 +14,7 @@ from distributed import Client
 
 import oddsmith
 from oddsmith import registry, sweep
-from oddsmith.lab.rules import Rules
+from oddsmith.engine.rules import Rules
 
 BEASTS = [
     f"Beast {n}: {1 + n % 5} HP, {n % 2} Armor, {3 + n % 7} STR, bite (d6)" for n in range(22)

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from oddsmith import files, registry
+from oddsmith.engine import purity
+from oddsmith.engine.contract import F
+from oddsmith.engine.rules import Rule, Rules
 from oddsmith.errors import OddsmithError, RuleError, located
-from oddsmith.lab import purity
-from oddsmith.lab.contract import F
-from oddsmith.lab.rules import Rule, Rules
 from oddsmith.words import look_up
 
 

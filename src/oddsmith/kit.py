@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from oddsmith.chance.dice import Dice
-from oddsmith.house import HouseRules
-from oddsmith.lab.contract import (
+from oddsmith.engine.contract import (
     Blow,
     Changes,
     Clock,
@@ -19,8 +18,9 @@ from oddsmith.lab.contract import (
     Troop,
     reads,
 )
-from oddsmith.lab.options import Option
-from oddsmith.lab.rules import Rules
+from oddsmith.engine.options import Option
+from oddsmith.engine.rules import Rules
+from oddsmith.house import HouseRules
 
 __all__ = [
     "Blow",

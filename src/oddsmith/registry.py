@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from oddsmith import files
+from oddsmith.engine.contract import Game
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnknownNameError, UnreadableError, located, of_kind
-from oddsmith.lab.contract import Game
-from oddsmith.lab.rules import Rules
 from oddsmith.words import fold, one_of, quoted, suggestion
 
 DEFAULT = "oddish"

@@ -1,10 +1,10 @@
 """Search the dex."""
 
 from oddsmith import registry
+from oddsmith.engine.fight import Member
 from oddsmith.errors import OddsmithError, UnknownNameError, of_kind
 from oddsmith.games.odd import GAME
 from oddsmith.games.odd.movetext import write_move
-from oddsmith.lab.fight import Member
 from oddsmith.registry import Options, RulesLike
 from oddsmith.report.listings import DexEntries, dex_entries
 from oddsmith.rosters.dex import all_moves, all_species, converted

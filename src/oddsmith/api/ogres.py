@@ -10,6 +10,7 @@ from oddsmith import registry
 from oddsmith.chance.dice import Dice
 from oddsmith.chance.enumerator import chance_of, outcomes
 from oddsmith.chance.rolled import Faces, SeededDice, rolled
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, UnreadableError, within
 from oddsmith.games.ogres import GAME
 from oddsmith.games.ogres.character import (
@@ -24,7 +25,6 @@ from oddsmith.games.ogres.character import (
     task_of,
 )
 from oddsmith.games.ogres.tasks import Task
-from oddsmith.lab.rules import Rules
 from oddsmith.registry import Options, RulesLike
 from oddsmith.report import audits, conversions, pools
 from oddsmith.report.pools import Backfire, TaskOdds, TaskRoll

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from oddsmith.api.fights import judged
+from oddsmith.engine import acts
+from oddsmith.engine.chances import chances_of
+from oddsmith.engine.contract import Reach
+from oddsmith.engine.fight import Fight, Member
+from oddsmith.engine.policies import Plan, candidates
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import IllegalMoveError, OddsmithError
-from oddsmith.lab import acts
-from oddsmith.lab.chances import chances_of
-from oddsmith.lab.contract import Reach
-from oddsmith.lab.fight import Fight, Member
 from oddsmith.lab.judge import Judge, Method
-from oddsmith.lab.policies import Plan, candidates
-from oddsmith.lab.rules import Rules
 from oddsmith.registry import RulesLike
 from oddsmith.report import scenes
 from oddsmith.report.blocks import Text

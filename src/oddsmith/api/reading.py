@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from oddsmith import registry
+from oddsmith.engine.fight import Fight, Member, line_up
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import OtherGameError, UnknownNameError, UnreadableError
-from oddsmith.lab.fight import Fight, Member, line_up
-from oddsmith.lab.rules import Rules
 from oddsmith.registry import Options, RulesLike
 from oddsmith.report.listings import Creatures, Rulebook, creatures, rulebook
 from oddsmith.rosters import formats, own

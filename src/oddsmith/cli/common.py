@@ -13,7 +13,7 @@ from oddsmith.errors import UnreadableError
 from oddsmith.report.result import Result
 
 if TYPE_CHECKING:
-    from oddsmith.lab.rules import Rules
+    from oddsmith.engine.rules import Rules
 
 Command = Callable[..., None]
 

@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 import oddsmith
 from oddsmith import files
 from oddsmith.cli import common as c
-from oddsmith.lab.options import whole
+from oddsmith.engine.options import whole
 
 app = Typer()
 group = Typer(no_args_is_help=True, help="O.G.R.E.S. dice pools: odds, rolls, sheets and audits.")

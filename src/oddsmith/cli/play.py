@@ -9,8 +9,8 @@ from typer import Argument, Option, Typer
 from oddsmith import files
 from oddsmith.cli import common as c
 from oddsmith.cli.progress import progress
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import located
-from oddsmith.lab.rules import Rules
 from oddsmith.report import scenes
 from oddsmith.table import journal, session
 from oddsmith.table.actions import Action

@@ -9,10 +9,10 @@ from prompt_toolkit.completion import WordCompleter
 
 from oddsmith.api.play import odds_from_here
 from oddsmith.cli.printing import print_result
+from oddsmith.engine.options import whole
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, UnknownNameError
 from oddsmith.lab.judge import Method
-from oddsmith.lab.options import whole
-from oddsmith.lab.rules import Rules
 from oddsmith.report import scenes
 from oddsmith.table import session
 from oddsmith.table.actions import Action

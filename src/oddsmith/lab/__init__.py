@@ -1,1 +1,1 @@
-"""The contract, referee, tables, solver and simulator. Nothing here knows a game."""
+"""The tables, the step, the solver and the simulator. Nothing here knows a game."""

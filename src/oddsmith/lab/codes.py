@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable, Iterable
 
-from oddsmith.lab.chances import Difference
-from oddsmith.lab.contract import Parts
-from oddsmith.lab.fight import Fighter
+from oddsmith.engine.chances import Difference
+from oddsmith.engine.contract import Parts
+from oddsmith.engine.fight import Fighter
 from oddsmith.lab.kernels.book import FIRST_FREE_BIT, KIND, OUT
 
 _LAST_BIT = 62

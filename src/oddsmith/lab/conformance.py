@@ -9,12 +9,12 @@ from math import sqrt
 from oddsmith.chance.dice import Dice
 from oddsmith.chance.enumerator import outcomes
 from oddsmith.chance.rolled import SeededDice, TypedDice
+from oddsmith.engine import referee
+from oddsmith.engine.fight import Fight, Member, line_up
+from oddsmith.engine.policies import Plans, plans_for
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import RuleError
-from oddsmith.lab import referee
-from oddsmith.lab.fight import Fight, Member, line_up
 from oddsmith.lab.judge import Judge, Method
-from oddsmith.lab.policies import Plans, plans_for
-from oddsmith.lab.rules import Rules
 from oddsmith.lab.sampler import RefereePlayer, play_turn, sample
 from oddsmith.lab.tally import Tally
 

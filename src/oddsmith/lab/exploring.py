@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from oddsmith.engine.policies import SETUPS_PER_ATTACK
 from oddsmith.lab.codes import OverBudgetError
 from oddsmith.lab.kernels.choose import Cast
 from oddsmith.lab.kernels.engine import is_native, run
@@ -17,7 +18,6 @@ from oddsmith.lab.kernels.graph import (
     is_crowded,
     node_of,
 )
-from oddsmith.lab.policies import SETUPS_PER_ATTACK
 from oddsmith.lab.tables import Tables
 
 _FIRST_ROOM = 4096

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from oddsmith.engine.contract import Side
+from oddsmith.engine.fight import Fight
+from oddsmith.engine.options import TARGETING
+from oddsmith.engine.policies import POLICIES, Plans, plans_for
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import within
 from oddsmith.lab.codes import OverBudgetError
-from oddsmith.lab.contract import Side
-from oddsmith.lab.fight import Fight
-from oddsmith.lab.options import TARGETING
-from oddsmith.lab.policies import POLICIES, Plans, plans_for
-from oddsmith.lab.rules import Rules
 from oddsmith.lab.sampler import MARGIN, KernelPlayer, Progress, RefereePlayer, sample
 from oddsmith.lab.solver import STATE_BUDGET, Solution
 from oddsmith.lab.tables import Tables

@@ -8,10 +8,12 @@ import numpy as np
 
 from oddsmith.chance.dice import Dice
 from oddsmith.chance.rolled import SeededDice
-from oddsmith.lab import referee
-from oddsmith.lab.chances import chances_of
-from oddsmith.lab.contract import Side
-from oddsmith.lab.fight import Fight
+from oddsmith.engine import referee
+from oddsmith.engine.chances import chances_of
+from oddsmith.engine.contract import Side
+from oddsmith.engine.fight import Fight
+from oddsmith.engine.policies import SETUPS_PER_ATTACK, Plans, declare
+from oddsmith.engine.rules import Rules
 from oddsmith.lab.kernels.book import OUT
 from oddsmith.lab.kernels.engine import Array, run_all
 from oddsmith.lab.kernels.simulate import (
@@ -24,8 +26,6 @@ from oddsmith.lab.kernels.simulate import (
     Scratch,
     simulate,
 )
-from oddsmith.lab.policies import SETUPS_PER_ATTACK, Plans, declare
-from oddsmith.lab.rules import Rules
 from oddsmith.lab.stalemate import Stalemates
 from oddsmith.lab.tables import Tables
 from oddsmith.lab.tally import Z_95, Tally, wilson

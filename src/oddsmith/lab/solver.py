@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from oddsmith.lab import acts
-from oddsmith.lab.contract import Move, Side
+from oddsmith.engine import acts
+from oddsmith.engine.contract import Move, Side
+from oddsmith.engine.fight import Fight
+from oddsmith.engine.policies import Plans, usable
 from oddsmith.lab.exploring import graph_of
-from oddsmith.lab.fight import Fight
 from oddsmith.lab.kernels.book import OUT
 from oddsmith.lab.kernels.engine import Array, can_compile
 from oddsmith.lab.kernels.evaluate import LOSS, ROUNDS, WIN
 from oddsmith.lab.kernels.graph import CHOOSING, NOBODY, Graph, known_node
-from oddsmith.lab.policies import Plans, usable
 from oddsmith.lab.solving import solve
 from oddsmith.lab.tables import Tables
 from oddsmith.lab.tally import Opening, Tally

@@ -8,11 +8,11 @@ nobody can go out or flee, the fight is a stalemate.
 from collections.abc import Iterator
 from functools import partial
 
-from oddsmith.lab import acts
-from oddsmith.lab.chances import Chances, altered
-from oddsmith.lab.contract import Clock, Effect, Move, Parts, Reach, Side
-from oddsmith.lab.fight import Fight
-from oddsmith.lab.policies import Plans, attacks, setup, usable
+from oddsmith.engine import acts
+from oddsmith.engine.chances import Chances, altered
+from oddsmith.engine.contract import Clock, Effect, Move, Parts, Reach, Side
+from oddsmith.engine.fight import Fight
+from oddsmith.engine.policies import Plans, attacks, setup, usable
 
 _MOST_STEPS = 200_000
 

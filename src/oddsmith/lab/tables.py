@@ -5,21 +5,21 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from oddsmith.engine import acts, policies
+from oddsmith.engine.chances import chances_of
+from oddsmith.engine.contract import Clock, Effect, Move, Side, Troop
+from oddsmith.engine.fight import Fight
+from oddsmith.engine.options import TARGETING
+from oddsmith.engine.policies import Plans, Strategy
+from oddsmith.engine.referee import highest_blows
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import RuleError
-from oddsmith.lab import acts, policies
-from oddsmith.lab.chances import chances_of
 from oddsmith.lab.codes import Codes, OverBudgetError
-from oddsmith.lab.contract import Clock, Effect, Move, Side, Troop
-from oddsmith.lab.fight import Fight
 from oddsmith.lab.kernels import book as layout
 from oddsmith.lab.kernels.book import BENCHED, KIND, TABLES, Book
 from oddsmith.lab.kernels.choose import Cast
 from oddsmith.lab.kernels.engine import Array
-from oddsmith.lab.options import TARGETING
-from oddsmith.lab.policies import Plans, Strategy
-from oddsmith.lab.referee import highest_blows
 from oddsmith.lab.rows import Row, Rows
-from oddsmith.lab.rules import Rules
 
 T = TypeVar("T", bound=Hashable)
 

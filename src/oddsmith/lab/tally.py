@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from math import sqrt
 
-from oddsmith.lab.contract import Side
+from oddsmith.engine.contract import Side
 
 Z_95 = 1.959963984540054
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import floor, log10
 
-from oddsmith.lab.rules import Rules
+from oddsmith.engine.rules import Rules
 from oddsmith.report.blocks import Block, Chart, Sheet, Table, Text, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.studies.audit import Row, Section

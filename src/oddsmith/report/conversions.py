@@ -6,10 +6,10 @@ from itertools import groupby
 
 from oddsmith.chance.enumerator import chance_of
 from oddsmith.chance.rolled import SeededDice
+from oddsmith.engine.rules import Rules
 from oddsmith.games.ogres.character import CASTING, Character, task_of
 from oddsmith.games.ogres.options import MODES
 from oddsmith.games.ogres.tasks import Task, damage_in_words
-from oddsmith.lab.rules import Rules
 from oddsmith.report.audits import change_in_words, small_print
 from oddsmith.report.blocks import Block, Chart, Sheet, Table, Text
 from oddsmith.report.result import Fields, Result

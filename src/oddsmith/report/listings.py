@@ -4,9 +4,9 @@ import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from oddsmith.lab.fight import Member
-from oddsmith.lab.options import Option
-from oddsmith.lab.rules import Rules
+from oddsmith.engine.fight import Member
+from oddsmith.engine.options import Option
+from oddsmith.engine.rules import Rules
 from oddsmith.report.blocks import Block, Text, notes
 from oddsmith.report.result import Fields, Result
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from statistics import fmean
 
-from oddsmith.lab.rules import Rules
+from oddsmith.engine.rules import Rules
 from oddsmith.report.blocks import Block, Chart, Table, Text, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.report.sweeps import methods

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from oddsmith.chance.rolled import Event
+from oddsmith.engine.rules import Rules
 from oddsmith.games.ogres.character import backfire_row
 from oddsmith.games.ogres.tasks import Task
-from oddsmith.lab.rules import Rules
 from oddsmith.report.attacks import distribution
 from oddsmith.report.audits import chance_in_words, small_print
 from oddsmith.report.blocks import Bar, Block, Chart, Sheet, Table, Text, notes

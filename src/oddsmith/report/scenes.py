@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from oddsmith.lab.fight import Fighter
+from oddsmith.engine.fight import Fighter
 from oddsmith.report.blocks import Block, Table, Text, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.table.session import Sitting

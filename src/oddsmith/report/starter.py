@@ -4,7 +4,7 @@ import textwrap
 
 import tomli_w
 
-from oddsmith.lab.rules import Rules
+from oddsmith.engine.rules import Rules
 from oddsmith.report.listings import STANDINGS, allowed
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from oddsmith.chance.rolled import Event
-from oddsmith.lab.contract import Side
-from oddsmith.lab.fight import Fight
+from oddsmith.engine.contract import Side
+from oddsmith.engine.fight import Fight
 from oddsmith.lab.judge import Judge
 from oddsmith.lab.sampler import MOST_ROUNDS
 from oddsmith.lab.tally import Opening, Tally

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any
 
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError
 from oddsmith.games.scores import LONGEST_LINE, unmarked
-from oddsmith.lab.rules import Rules
 from oddsmith.rosters.roster import Roster, head_count
 from oddsmith.words import tidy
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from oddsmith.engine.contract import Column
+from oddsmith.engine.fight import MOST_A_SIDE
+from oddsmith.engine.options import whole
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError, within
-from oddsmith.lab.contract import Column
-from oddsmith.lab.fight import MOST_A_SIDE
-from oddsmith.lab.options import whole
-from oddsmith.lab.rules import Rules
 from oddsmith.rosters.roster import Roster, head_count
 from oddsmith.words import fold, plain_dashes, quoted, tidy
 

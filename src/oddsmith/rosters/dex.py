@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from oddsmith.engine.contract import Reach
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnknownNameError, within
 from oddsmith.games.odd.creature import Creature
 from oddsmith.games.odd.species import DexMove, Species
 from oddsmith.games.odd.statline import MOST_MOVES
-from oddsmith.lab.contract import Reach
-from oddsmith.lab.rules import Rules
 from oddsmith.words import fold, quoted, suggestion
 
 DATA = Path(__file__).parent / "dexdata"

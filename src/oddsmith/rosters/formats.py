@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from oddsmith import files
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import LimitError, OddsmithError, OtherGameError, UnreadableError, located
-from oddsmith.lab.rules import Rules
 from oddsmith.rosters import own, pastes, spreadsheets
 from oddsmith.rosters.adventures import read_adventure
 from oddsmith.rosters.roster import Roster

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from oddsmith import files
-from oddsmith.lab.rules import Rules
+from oddsmith.engine.rules import Rules
 from oddsmith.rosters.roster import Roster
 
 CHARACTERS = Path(__file__).parent / "characters"

@@ -5,10 +5,10 @@ from itertools import groupby
 from typing import Any
 
 from oddsmith import registry
+from oddsmith.engine.fight import MOST_A_SIDE, Member
+from oddsmith.engine.options import table_of, whole
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError, located
-from oddsmith.lab.fight import MOST_A_SIDE, Member
-from oddsmith.lab.options import table_of, whole
-from oddsmith.lab.rules import Rules
 from oddsmith.rosters.columns import NOTES, Columns
 from oddsmith.rosters.roster import Roster
 from oddsmith.words import quoted, suggestion

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError, located
-from oddsmith.lab.rules import Rules
 from oddsmith.rosters import dex
 from oddsmith.rosters.roster import Roster
 from oddsmith.words import fold, tidy

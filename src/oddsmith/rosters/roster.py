@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from oddsmith.engine.fight import MOST_A_SIDE, Member
 from oddsmith.errors import LimitError, OddsmithError, OtherGameError, UnreadableError, within
-from oddsmith.lab.fight import MOST_A_SIDE, Member
 from oddsmith.words import fold, listed, tidy
 
 MOST_CREATURES = 100_000

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from oddsmith import files
+from oddsmith.engine.fight import MOST_A_SIDE, Member
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import (
     OtherGameError,
     UnknownNameError,
@@ -13,8 +15,6 @@ from oddsmith.errors import (
     of_kind,
     within,
 )
-from oddsmith.lab.fight import MOST_A_SIDE, Member
-from oddsmith.lab.rules import Rules
 from oddsmith.rosters import dex, formats, library
 from oddsmith.rosters.roster import Roster, head_count
 from oddsmith.words import quoted, suggestion, tidy

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from oddsmith.engine.contract import Column
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError
 from oddsmith.games.scores import unmarked
-from oddsmith.lab.contract import Column
-from oddsmith.lab.rules import Rules
 from oddsmith.rosters.columns import LINE, NAME, Columns
 from oddsmith.rosters.roster import Roster
 from oddsmith.words import fold, tidy

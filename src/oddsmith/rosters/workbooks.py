@@ -9,8 +9,8 @@ from typing import Any
 
 from openpyxl import load_workbook
 
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import LimitError, OddsmithError, UnreadableError
-from oddsmith.lab.rules import Rules
 from oddsmith.rosters.roster import MOST_CREATURES, Roster
 from oddsmith.rosters.spreadsheets import read_rows
 

@@ -6,9 +6,9 @@ from itertools import product
 from typing import NamedTuple
 
 from oddsmith.chance.enumerator import chance_of, outcomes
+from oddsmith.engine.rules import Rules
 from oddsmith.games.ogres.character import SPELL_LEVELS
 from oddsmith.games.ogres.tasks import Task
-from oddsmith.lab.rules import Rules
 from oddsmith.studies.ogres_odds import Odds
 
 BONUSES = range(19)

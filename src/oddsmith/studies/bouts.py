@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import cloudpickle
 
+from oddsmith.engine.fight import Member, line_up
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError
-from oddsmith.lab.fight import Member, line_up
 from oddsmith.lab.judge import Judge, Method
-from oddsmith.lab.rules import Rules
 from oddsmith.lab.tally import wilson
 
 # Enough to keep a solved answer whole, and to hide the last bit, which machines may differ in.

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from oddsmith.chance.dice import Dice
 from oddsmith.chance.enumerator import outcomes
+from oddsmith.engine.rules import Rules
 from oddsmith.games.ogres.tasks import Task
-from oddsmith.lab.rules import Rules
 
 Known = dict[tuple[object, ...], dict[int, Fraction]]
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
+from oddsmith.engine.fight import MOST_A_SIDE, Member, distinct_names
+from oddsmith.engine.options import whole
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError, within
-from oddsmith.lab.fight import MOST_A_SIDE, Member, distinct_names
-from oddsmith.lab.options import whole
-from oddsmith.lab.rules import Rules
 from oddsmith.rosters.columns import Columns
 from oddsmith.studies.bouts import Bout
 from oddsmith.words import fold, look_up, plain_dashes, quoted, suggestion

@@ -7,17 +7,17 @@ from itertools import product
 from typing import NamedTuple
 
 from oddsmith.chance.enumerator import outcomes
+from oddsmith.engine import acts
+from oddsmith.engine.chances import chances_of
+from oddsmith.engine.contract import Reach, Side
+from oddsmith.engine.fight import Member, line_up
+from oddsmith.engine.rules import Rules
 from oddsmith.games.odd.attacks import effect_of
 from oddsmith.games.odd.boosts import SIZES
 from oddsmith.games.odd.creature import Creature, Move, Shift, new_move
 from oddsmith.games.odd.damage import die
 from oddsmith.games.odd.one_attack import OneAttack
-from oddsmith.lab import acts
-from oddsmith.lab.chances import chances_of
-from oddsmith.lab.contract import Reach, Side
-from oddsmith.lab.fight import Member, line_up
 from oddsmith.lab.judge import Judge, Method
-from oddsmith.lab.rules import Rules
 from oddsmith.studies import sweep
 from oddsmith.studies.bouts import Bout, Outcome, judge_bout
 from oddsmith.studies.plans import listed_plan, pair_at

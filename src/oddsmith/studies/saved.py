@@ -15,7 +15,7 @@ from oddsmith.lab.judge import Method
 from oddsmith.studies.bouts import Outcome
 from oddsmith.studies.plans import Plan
 
-_LAB = Path(__file__).parents[1] / "lab"
+_PACKAGE = Path(__file__).parents[1]
 
 
 class Saved:
@@ -58,7 +58,7 @@ def saved_for(plan: Plan, method: Method, fresh: bool) -> Iterator[Saved]:
 def _fingerprint(plan: Plan, method: Method) -> str:
     """Of everything that an answer depends on, the code included."""
     digest = hashlib.sha256(repr((plan.size, method)).encode())
-    sources = set(_LAB.rglob("*.py"))
+    sources = set(_PACKAGE.rglob("*.py"))
     for rules in plan.rules:
         digest.update(repr((rules.preset, rules.given, sorted(rules.replaced))).encode())
         sources.update(Path(rules.originals["start"].__code__.co_filename).parent.glob("*.py"))

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from oddsmith.engine import acts, referee
+from oddsmith.engine.contract import Move, Reach
+from oddsmith.engine.fight import Choice, Fight
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import IllegalMoveError
-from oddsmith.lab import acts, referee
-from oddsmith.lab.contract import Move, Reach
-from oddsmith.lab.fight import Choice, Fight
-from oddsmith.lab.rules import Rules
 from oddsmith.table.live import Live, TableDice
 from oddsmith.words import listed, look_up, one_of
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from oddsmith.chance.dice import Role
 from oddsmith.chance.rolled import Event, Faces, TypedDice, read_faces
-from oddsmith.lab.fight import Fight
+from oddsmith.engine.fight import Fight
 from oddsmith.words import look_up
 
 

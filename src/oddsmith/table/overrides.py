@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from oddsmith.engine import referee
+from oddsmith.engine.contract import Side
+from oddsmith.engine.fight import MOST_A_SIDE, Fight, Fighter, enlist
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import IllegalMoveError, UnreadableError, within
-from oddsmith.lab import referee
-from oddsmith.lab.contract import Side
-from oddsmith.lab.fight import MOST_A_SIDE, Fight, Fighter, enlist
-from oddsmith.lab.rules import Rules
 from oddsmith.rosters.shelf import Shelf
 from oddsmith.table.actions import Action, waiting_place
 from oddsmith.table.live import Live, TableDice

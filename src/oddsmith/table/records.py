@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field, JsonValue
 
-from oddsmith.lab.contract import Blow, Clock, Creature, Effect, Side
-from oddsmith.lab.fight import MOST_A_SIDE, Fight, Fighter, Member, Pending, enlist
-from oddsmith.lab.rules import Rules
+from oddsmith.engine.contract import Blow, Clock, Creature, Effect, Side
+from oddsmith.engine.fight import MOST_A_SIDE, Fight, Fighter, Member, Pending, enlist
+from oddsmith.engine.rules import Rules
 from oddsmith.table.live import Live
 from oddsmith.words import fold
 

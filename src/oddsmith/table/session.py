@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from oddsmith import registry
+from oddsmith.engine import referee
+from oddsmith.engine.contract import Side
+from oddsmith.engine.fight import Fight, Member
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import IllegalMoveError, OddsmithError, UnreadableError, within
-from oddsmith.lab import referee
-from oddsmith.lab.contract import Side
-from oddsmith.lab.fight import Fight, Member
-from oddsmith.lab.rules import Rules
 from oddsmith.rosters.faults import faults
 from oddsmith.table import actions, journal, overrides, records
 from oddsmith.table.actions import Action, Handler

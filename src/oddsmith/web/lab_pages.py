@@ -10,9 +10,9 @@ from pydantic import ValidationError
 
 import oddsmith
 from oddsmith import files, registry
+from oddsmith.engine.policies import POLICIES
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError
-from oddsmith.lab.policies import POLICIES
-from oddsmith.lab.rules import Rules
 from oddsmith.notation.dialects import DIALECTS
 from oddsmith.report.html import TEMPLATES
 from oddsmith.report.odds import VIEWS

@@ -9,11 +9,11 @@ from oddsmith import registry
 from oddsmith.api.fights import judged
 from oddsmith.api.reading import Encounter, in_whichever_game
 from oddsmith.chance.rolled import rolled
+from oddsmith.engine.fight import Member
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError
 from oddsmith.games.ogres.character import Character
-from oddsmith.lab.fight import Member
 from oddsmith.lab.judge import Judge
-from oddsmith.lab.rules import Rules
 from oddsmith.report import conversions, listings, pools
 from oddsmith.report.odds import Comparison
 from oddsmith.report.verdicts import Verdict

@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from pydantic import Field, JsonValue
 
 from oddsmith.api import play
-from oddsmith.lab.rules import Rules
+from oddsmith.engine.rules import Rules
 from oddsmith.report import scenes
 from oddsmith.table import journal, session
 from oddsmith.table.actions import Action

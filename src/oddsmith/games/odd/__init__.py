@@ -1,9 +1,9 @@
 """The Odd family: Into the Oddish, Into the Odd and Cairn."""
 
+from oddsmith.engine.contract import Game
 from oddsmith.games.odd import accuracy, attacks, boosts, creature, statline, table, turns, wounds
 from oddsmith.games.odd.options import OPTIONS, PRESETS
 from oddsmith.games.odd.starters import STARTERS
-from oddsmith.lab.contract import Game
 
 GAME = Game(
     name="odd",

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from oddsmith.chance.dice import Dice
+from oddsmith.engine import contract
+from oddsmith.engine.contract import Blow, Effect, Reach, reads
+from oddsmith.engine.rules import Rules
 from oddsmith.games.odd.accuracy import Threshold
 from oddsmith.games.odd.boosts import Pool
 from oddsmith.games.odd.creature import Condition, Move, Shift
-from oddsmith.lab import contract
-from oddsmith.lab.contract import Blow, Effect, Reach, reads
-from oddsmith.lab.rules import Rules
 
 _SHIFTS = {
     "attack": "shift_attack",

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from oddsmith.chance.dice import Dice
+from oddsmith.engine.contract import Amount, Changes, reads
+from oddsmith.engine.rules import Rules
 from oddsmith.games.odd.creature import Condition, Move
 from oddsmith.games.odd.damage import Damage
-from oddsmith.lab.contract import Amount, Changes, reads
-from oddsmith.lab.rules import Rules
 
 SIZES = (4, 6, 8, 10, 12)
 

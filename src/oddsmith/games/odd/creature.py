@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from oddsmith.engine import contract
+from oddsmith.engine.contract import Reach, Side, reads
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError
 from oddsmith.games.odd.damage import Damage, die
-from oddsmith.lab import contract
-from oddsmith.lab.contract import Reach, Side, reads
-from oddsmith.lab.rules import Rules
 
 
 class Shift(NamedTuple):

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterator
 
+from oddsmith.engine.contract import Reach
 from oddsmith.errors import UnreadableError, within
 from oddsmith.games.odd.creature import Move, Shift, new_move
 from oddsmith.games.odd.damage import DAMAGE, read_damage
 from oddsmith.games.scores import hide
-from oddsmith.lab.contract import Reach
 from oddsmith.words import quoted
 
 _FLAGS = {

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from oddsmith.chance.dice import Dice
+from oddsmith.engine import acts
+from oddsmith.engine.contract import Reach, Side
+from oddsmith.engine.rules import Rules
 from oddsmith.games.odd.attacks import Shot, effect_of
 from oddsmith.games.odd.creature import Condition, Creature, Shift, new_move
 from oddsmith.games.odd.damage import Damage
-from oddsmith.lab import acts
-from oddsmith.lab.contract import Reach, Side
-from oddsmith.lab.rules import Rules
 
 
 class OneAttack(NamedTuple):

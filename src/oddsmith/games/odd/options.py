@@ -1,10 +1,10 @@
 """The options of the Odd family, and its three presets."""
 
+from oddsmith.engine.options import Option, items_of, rows_of, whole
 from oddsmith.games.odd.damage import MOST_SIDES
 from oddsmith.games.odd.species import Conversion, read_conversion
 from oddsmith.games.odd.types import read_chart
 from oddsmith.games.odd.wounds import LAST_SCAR
-from oddsmith.lab.options import Option, items_of, rows_of, whole
 
 
 def _chain(given: object) -> tuple[int, ...]:

@@ -4,11 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from oddsmith.engine.contract import Reach
+from oddsmith.engine.options import items_of, table_of, whole
 from oddsmith.errors import UnreadableError
 from oddsmith.games.odd.creature import Creature, Move, Shift, new_move
 from oddsmith.games.odd.damage import MOST_SIDES, die
-from oddsmith.lab.contract import Reach
-from oddsmith.lab.options import items_of, table_of, whole
 from oddsmith.words import one_of
 
 

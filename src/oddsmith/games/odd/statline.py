@@ -2,13 +2,13 @@
 
 import re
 
+from oddsmith.engine.contract import Column
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, OtherGameError, within
 from oddsmith.games.odd.creature import USUAL_SCORE, Creature, Move
 from oddsmith.games.odd.damage import DAMAGE
 from oddsmith.games.odd.movetext import read_moves, write_move
 from oddsmith.games.scores import Scores
-from oddsmith.lab.contract import Column
-from oddsmith.lab.rules import Rules
 from oddsmith.words import listed, one_of
 
 MOST_HP, MOST_SCORE, MOST_MOVES = 10_000, 100, 24

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from oddsmith.chance.dice import Dice
+from oddsmith.engine import defaults
+from oddsmith.engine.contract import Changes
+from oddsmith.engine.options import whole
+from oddsmith.engine.rules import Rules
 from oddsmith.games.odd.creature import Condition, Creature, Move
-from oddsmith.lab import defaults
-from oddsmith.lab.contract import Changes
-from oddsmith.lab.options import whole
-from oddsmith.lab.rules import Rules
 from oddsmith.words import one_of
 
 CIRCUMSTANCES = ("impaired", "enhanced")

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from oddsmith.chance.dice import Dice
+from oddsmith.engine.contract import Changes, Clock, Side, Troop, reads
+from oddsmith.engine.rules import Rules
 from oddsmith.games.odd.creature import Condition
-from oddsmith.lab.contract import Changes, Clock, Side, Troop, reads
-from oddsmith.lab.rules import Rules
 
 
 class Memory(NamedTuple):

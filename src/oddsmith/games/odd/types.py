@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from oddsmith.engine.options import items_of, table_of
 from oddsmith.errors import UnreadableError
-from oddsmith.lab.options import items_of, table_of
 from oddsmith.words import is_slip_for, one_of, quoted
 
 # For each defending type: the attacks that it is weak to, resists, and is immune to.

@@ -3,10 +3,10 @@
 import re
 
 from oddsmith.chance.dice import Dice
+from oddsmith.engine.contract import Amount, Changes, reads
+from oddsmith.engine.rules import Rules
 from oddsmith.games.odd.creature import UNARMED, Condition, Creature
 from oddsmith.games.odd.damage import DAMAGE
-from oddsmith.lab.contract import Amount, Changes, reads
-from oddsmith.lab.rules import Rules
 
 LAST_SCAR = 12
 

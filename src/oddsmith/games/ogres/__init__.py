@@ -1,7 +1,7 @@
 """O.G.R.E.S., with its dice pools and its three other modes."""
 
+from oddsmith.engine.contract import Game
 from oddsmith.games.ogres import character, combat, luck, options, statline, tasks
-from oddsmith.lab.contract import Game
 
 GAME = Game(
     name="ogres",

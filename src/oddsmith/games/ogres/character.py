@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from oddsmith.chance.dice import Dice
+from oddsmith.engine.contract import Creature, Move
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError, within
 from oddsmith.games.ogres.tasks import Task
-from oddsmith.lab.contract import Creature, Move
-from oddsmith.lab.rules import Rules
 from oddsmith.words import fold, look_up, plain_dashes
 
 MOST_BONUS, MOST_PERCENT, MOST_AC, SPELL_LEVELS = 100, 500, 50, 9

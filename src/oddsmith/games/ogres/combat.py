@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from oddsmith.chance.dice import Dice
+from oddsmith.engine import contract, defaults
+from oddsmith.engine.contract import Blow, Changes, Effect, Side, reads
+from oddsmith.engine.options import whole
+from oddsmith.engine.rules import Rules
 from oddsmith.games.ogres.character import MOST_AC, Attack, Character
 from oddsmith.games.ogres.tasks import Task
-from oddsmith.lab import contract, defaults
-from oddsmith.lab.contract import Blow, Changes, Effect, Side, reads
-from oddsmith.lab.options import whole
-from oddsmith.lab.rules import Rules
 
 
 class Condition(NamedTuple):

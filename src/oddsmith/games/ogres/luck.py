@@ -1,8 +1,8 @@
 """The game master's rolls: backfire, the Rule of 2, and "x in y" chances."""
 
 from oddsmith.chance.dice import Dice
+from oddsmith.engine.rules import Rules
 from oddsmith.games.ogres.tasks import Task
-from oddsmith.lab.rules import Rules
 
 
 def backfires(rules: Rules, task: Task, booms: int) -> bool:

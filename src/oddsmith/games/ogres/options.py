@@ -1,9 +1,9 @@
 """The options of O.G.R.E.S."""
 
+from oddsmith.engine.options import Option, items_of, rows_of, table_of, whole
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError
 from oddsmith.games.ogres.character import MOST_BONUS, SPELL_LEVELS
-from oddsmith.lab.options import Option, items_of, rows_of, table_of, whole
-from oddsmith.lab.rules import Rules
 
 MODES = ("pool", "classic", "d20", "percentile")
 

@@ -2,6 +2,8 @@
 
 import re
 
+from oddsmith.engine.contract import Column
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, OtherGameError, UnreadableError, within
 from oddsmith.games.ogres.character import (
     CASTING,
@@ -14,8 +16,6 @@ from oddsmith.games.ogres.character import (
 )
 from oddsmith.games.ogres.tasks import damage_in_words
 from oddsmith.games.scores import Scores
-from oddsmith.lab.contract import Column
-from oddsmith.lab.rules import Rules
 from oddsmith.words import quoted
 
 MOST_VITALITY, MOST_ATTACKS = 10_000, 10

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from oddsmith.chance.dice import Dice
 from oddsmith.chance.enumerator import outcomes
-from oddsmith.lab.contract import Amount
-from oddsmith.lab.rules import Rules
+from oddsmith.engine.contract import Amount
+from oddsmith.engine.rules import Rules
 from oddsmith.words import counted
 
 POINTS_A_PIP = 5

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from oddsmith.lab.contract import Reach
+from oddsmith.engine.contract import Reach
+from oddsmith.engine.options import TARGETING
+from oddsmith.engine.policies import POLICIES, SETUPS_PER_ATTACK
 from oddsmith.lab.kernels.book import (
     ADVICE,
     FLAG,
@@ -15,8 +17,6 @@ from oddsmith.lab.kernels.book import (
     health_of,
 )
 from oddsmith.lab.kernels.engine import Array, inlined
-from oddsmith.lab.options import TARGETING
-from oddsmith.lab.policies import POLICIES, SETUPS_PER_ATTACK
 
 DAMAGE, RANDOM, TACTICAL, BEST = map(POLICIES.index, ("damage", "random", "tactical", "best"))
 FOCUS, SPREAD = map(TARGETING.index, ("focus", "spread"))

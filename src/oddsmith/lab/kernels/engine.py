@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from oddsmith.engine.options import whole
 from oddsmith.lab.kernels.native import Arguments, Kernel, Native
-from oddsmith.lab.options import whole
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -1,9 +1,9 @@
 """Call a game's rules on a creature's parts. The referee and the tables both go through here."""
 
 from oddsmith.chance.dice import Dice
+from oddsmith.engine.contract import Changes, Clock, Effect, Move, Parts, Shot, Side, Troop
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import RuleError
-from oddsmith.lab.contract import Changes, Clock, Effect, Move, Parts, Shot, Side, Troop
-from oddsmith.lab.rules import Rules
 
 
 def begin(rules: Rules, clock: Clock, me: Parts, dice: Dice) -> tuple[bool, Parts]:

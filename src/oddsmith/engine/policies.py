@@ -5,11 +5,11 @@ from math import inf
 from typing import NamedTuple
 
 from oddsmith.chance.dice import Dice
-from oddsmith.lab import acts
-from oddsmith.lab.chances import Chances
-from oddsmith.lab.contract import Move, Parts, Reach, Side
-from oddsmith.lab.fight import Choice, Fight
-from oddsmith.lab.rules import Rules
+from oddsmith.engine import acts
+from oddsmith.engine.chances import Chances
+from oddsmith.engine.contract import Move, Parts, Reach, Side
+from oddsmith.engine.fight import Choice, Fight
+from oddsmith.engine.rules import Rules
 
 POLICIES = ("damage", "random", "tactical", "best")
 # A tactical creature attacks one time in four even when a status move looks better, or two of

@@ -4,10 +4,10 @@ What happens is told to the dice, so rolled dice hold the story and the enumerat
 """
 
 from oddsmith.chance.dice import Dice
-from oddsmith.lab import acts
-from oddsmith.lab.contract import Clock, Effect, Reach, Shot, Side
-from oddsmith.lab.fight import Choice, Fight, Pending
-from oddsmith.lab.rules import Rules
+from oddsmith.engine import acts
+from oddsmith.engine.contract import Clock, Effect, Reach, Shot, Side
+from oddsmith.engine.fight import Choice, Fight, Pending
+from oddsmith.engine.rules import Rules
 
 
 def open_fight(rules: Rules, fight: Fight, dice: Dice) -> Fight:

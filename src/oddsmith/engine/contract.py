@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from oddsmith.chance.dice import Dice
-from oddsmith.lab.options import Option
+from oddsmith.engine.options import Option
 
 F = TypeVar("F", bound=Callable[..., Any])
 

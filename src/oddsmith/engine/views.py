@@ -6,8 +6,8 @@ from functools import cache, partial
 from operator import itemgetter
 from typing import Any, NoReturn
 
+from oddsmith.engine.contract import Parts
 from oddsmith.errors import RuleError
-from oddsmith.lab.contract import Parts
 from oddsmith.words import suggestion
 
 

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from oddsmith.chance.dice import Dice
+from oddsmith.engine.contract import Changes, Clock, Move, Parts, Side, Troop, reads
+from oddsmith.engine.options import Option, whole
 from oddsmith.errors import IllegalMoveError
-from oddsmith.lab.contract import Changes, Clock, Move, Parts, Side, Troop, reads
-from oddsmith.lab.options import Option, whole
 from oddsmith.words import one_of
 
 if TYPE_CHECKING:
-    from oddsmith.lab.rules import Rules
+    from oddsmith.engine.rules import Rules
 
 
 def open_fight(rules: "Rules", dice: Dice) -> Clock:

@@ -9,8 +9,8 @@ from typing import Any
 
 from oddsmith.chance.dice import Dice
 from oddsmith.chance.rolled import SeededDice
+from oddsmith.engine.contract import Amount
 from oddsmith.errors import OddsmithError, RuleError
-from oddsmith.lab.contract import Amount
 from oddsmith.words import listed
 
 Rule = Callable[..., Any]

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from oddsmith.chance.dice import Dice, T
 from oddsmith.chance.enumerator import weights
-from oddsmith.lab import acts
-from oddsmith.lab.contract import Blow, Clock, Effect, Move, Parts, Shot, Side, Troop
-from oddsmith.lab.rules import Rules
+from oddsmith.engine import acts
+from oddsmith.engine.contract import Blow, Clock, Effect, Move, Parts, Shot, Side, Troop
+from oddsmith.engine.rules import Rules
 
 V = TypeVar("V")
 Listed = list[tuple[T, float]]

@@ -5,11 +5,11 @@ from functools import partial
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
+from oddsmith.engine import defaults
+from oddsmith.engine.contract import Game, Parts
+from oddsmith.engine.options import LAB_OPTIONS, Option
+from oddsmith.engine.views import viewer
 from oddsmith.errors import RuleError
-from oddsmith.lab import defaults
-from oddsmith.lab.contract import Game, Parts
-from oddsmith.lab.options import LAB_OPTIONS, Option
-from oddsmith.lab.views import viewer
 from oddsmith.words import listed, look_up
 
 Rule = Callable[..., Any]

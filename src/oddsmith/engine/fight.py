@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from oddsmith.engine.contract import Blow, Clock, Creature, Move, Parts, Side, Troop
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import LimitError, UnreadableError
-from oddsmith.lab.contract import Blow, Clock, Creature, Move, Parts, Side, Troop
-from oddsmith.lab.rules import Rules
 from oddsmith.words import fold
 
 MOST_A_SIDE = 200
