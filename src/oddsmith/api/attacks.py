@@ -8,8 +8,8 @@ from oddsmith.games import odd
 from oddsmith.games.odd.creature import Creature
 from oddsmith.games.odd.damage import read_damage
 from oddsmith.games.odd.one_attack import OneAttack
+from oddsmith.playtests.oddish.attacks import AttackOdds, AttackRoll, attack_odds, attack_roll
 from oddsmith.registry import Options, RulesLike
-from oddsmith.report.attacks import AttackOdds, AttackRoll, attack_odds, attack_roll
 from oddsmith.words import tidy
 
 

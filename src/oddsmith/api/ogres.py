@@ -25,14 +25,14 @@ from oddsmith.games.ogres.character import (
     task_of,
 )
 from oddsmith.games.ogres.tasks import Task
+from oddsmith.playtests.ogres import audit as auditing
+from oddsmith.playtests.ogres import conversions, pools, report
+from oddsmith.playtests.ogres.calibrate import DICE, LARGEST_POOL, Search
+from oddsmith.playtests.ogres.odds import Odds
+from oddsmith.playtests.ogres.pools import Backfire, TaskOdds, TaskRoll
 from oddsmith.registry import Options, RulesLike
-from oddsmith.report import audits, conversions, pools
-from oddsmith.report.pools import Backfire, TaskOdds, TaskRoll
 from oddsmith.rosters import library
 from oddsmith.rosters.shelf import Shelf, Thing, Things, each
-from oddsmith.studies import audit as auditing
-from oddsmith.studies.calibrate import DICE, LARGEST_POOL, Search
-from oddsmith.studies.ogres_odds import Odds
 from oddsmith.words import look_up
 
 __all__ = [
@@ -224,10 +224,10 @@ def convert(
     return conversions.conversion(characters, Odds(found), ac, shelf.warnings)
 
 
-def audit(*, rules: RulesLike = None, options: Options = None) -> audits.Audit:
+def audit(*, rules: RulesLike = None, options: Options = None) -> report.Audit:
     """The rules in force beside classic, with findings."""
     found = _rules(rules, options)
-    return audits.audit_result(auditing.audit(Odds(found)), found)
+    return report.audit_result(auditing.audit(Odds(found)), found)
 
 
 def calibrate(
@@ -239,7 +239,7 @@ def calibrate(
     table: bool = False,
     rules: RulesLike = None,
     options: Options = None,
-) -> audits.Calibrated:
+) -> report.Calibrated:
     """The simple pool rule closest to classic. With `table`, the mends build on `dice_by_bonus`."""
     odds = Odds(_rules(rules, options))
     bonuses = range(within(min_bonus, -10, 40, "The lowest bonus"), max_bonus + 1)
@@ -256,7 +256,7 @@ def calibrate(
     after = odds.under({"mode": "pool", "dice_by_bonus": [], **found.options})
     sections = auditing.audit(odds, bonuses), auditing.audit(after, bonuses)
     toml = registry.as_toml("ogres", kept | found.options)
-    return audits.calibrated(found, *sections, (odds.rules, after.rules), toml)
+    return report.calibrated(found, *sections, (odds.rules, after.rules), toml)
 
 
 def _luck(

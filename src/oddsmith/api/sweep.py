@@ -10,14 +10,14 @@ from oddsmith.api.reading import Encounter, gather, gather_roster, is_encounter
 from oddsmith.errors import OddsmithError, UnreadableError
 from oddsmith.games import odd
 from oddsmith.lab.judge import Method
+from oddsmith.playtests.oddish import study
+from oddsmith.playtests.oddish.report import PlaytestReport, playtest_report
 from oddsmith.registry import Options, RulesLike
 from oddsmith.report import sweeps
-from oddsmith.report.playtests import PlaytestReport, playtest_report
 from oddsmith.report.sweeps import Sweep
 from oddsmith.report.verdicts import side_names
 from oddsmith.rosters.shelf import Things
 from oddsmith.studies import plans
-from oddsmith.studies import playtest as playtesting
 from oddsmith.studies.bouts import Bout
 from oddsmith.studies.sweep import Running, run
 
@@ -137,7 +137,7 @@ def playtest(
     met = gather_roster(things, rules, options, None)
     if met.rules.game is not odd.GAME:
         raise OddsmithError(f"This playtest is for oddish, odd and cairn, not {met.rules.preset}.")
-    found = playtesting.playtest(met.rules, plans.entrants(met.a), running)
+    found = study.playtest(met.rules, plans.entrants(met.a), running)
     return playtest_report(found, met.rules, met.warnings)
 
 

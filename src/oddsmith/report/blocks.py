@@ -1,7 +1,10 @@
 """What a result has to show, apart from where it is shown."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import Literal, NamedTuple
+
+from oddsmith.words import percent
 
 
 class Text(NamedTuple):
@@ -50,3 +53,10 @@ Block = Text | Table | Chart
 
 def notes(*texts: str) -> list[Block]:
     return [Text(text, "note") for text in texts if text]
+
+
+def distribution(title: str, label: str, outcomes: Mapping[int, Fraction]) -> list[Block]:
+    tallest = max(outcomes.values())
+    rows = [(str(v), percent(float(p)), Bar(float(p / tallest))) for v, p in outcomes.items()]
+    points = [(value, float(chance)) for value, chance in outcomes.items()]
+    return [Table((label, "Chance", ""), rows), Chart(title, label, "Chance", {"": points})]

@@ -1,1 +1,1 @@
-"""Many questions at once: audits, sweeps and playtests."""
+"""Sweeps: many fights at once, of any game."""

@@ -14,11 +14,12 @@ from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError
 from oddsmith.games.ogres.character import Character
 from oddsmith.lab.judge import Judge
-from oddsmith.report import conversions, listings, pools
+from oddsmith.playtests.ogres import conversions, pools
+from oddsmith.playtests.ogres.odds import Odds
+from oddsmith.report import listings
 from oddsmith.report.odds import Comparison
 from oddsmith.report.verdicts import Verdict
 from oddsmith.rosters.shelf import Shelf, warnings_about
-from oddsmith.studies.ogres_odds import Odds
 from oddsmith.web import work
 from oddsmith.web.work import field
 

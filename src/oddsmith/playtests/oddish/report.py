@@ -6,10 +6,10 @@ from fractions import Fraction
 from statistics import fmean
 
 from oddsmith.engine.rules import Rules
+from oddsmith.playtests.oddish.study import BOOSTS, DESIGNS, EXTRA_HP, READINGS, Playtest, Trial
 from oddsmith.report.blocks import Block, Chart, Table, Text, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.report.sweeps import methods
-from oddsmith.studies.playtest import BOOSTS, DESIGNS, EXTRA_HP, READINGS, Playtest, Trial
 from oddsmith.words import counted, percent
 
 Part = tuple[list[str], list[Block]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from oddsmith.chance.rolled import Event
-from oddsmith.report.blocks import Bar, Block, Chart, Sheet, Table, Text, notes
+from oddsmith.report.blocks import Sheet, Text, distribution, notes
 from oddsmith.report.result import Result
 from oddsmith.words import percent
 
@@ -28,13 +28,6 @@ class AttackRoll(Result):
     damage: int
     faces: list[int]
     method: str = "rolled"
-
-
-def distribution(title: str, label: str, outcomes: Mapping[int, Fraction]) -> list[Block]:
-    tallest = max(outcomes.values())
-    rows = [(str(v), percent(float(p)), Bar(float(p / tallest))) for v, p in outcomes.items()]
-    points = [(value, float(chance)) for value, chance in outcomes.items()]
-    return [Table((label, "Chance", ""), rows), Chart(title, label, "Chance", {"": points})]
 
 
 def attack_odds(

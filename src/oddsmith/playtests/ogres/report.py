@@ -6,10 +6,10 @@ from fractions import Fraction
 from math import floor, log10
 
 from oddsmith.engine.rules import Rules
+from oddsmith.playtests.ogres.audit import Row, Section
+from oddsmith.playtests.ogres.calibrate import Calibration, Fit
 from oddsmith.report.blocks import Block, Chart, Sheet, Table, Text, notes
 from oddsmith.report.result import Fields, Result
-from oddsmith.studies.audit import Row, Section
-from oddsmith.studies.calibrate import Calibration, Fit
 from oddsmith.words import listed, percent
 
 _CLOSE = Fraction(5, 100)

@@ -8,11 +8,10 @@ from oddsmith.chance.rolled import Event
 from oddsmith.engine.rules import Rules
 from oddsmith.games.ogres.character import backfire_row
 from oddsmith.games.ogres.tasks import Task
-from oddsmith.report.attacks import distribution
-from oddsmith.report.audits import chance_in_words, small_print
-from oddsmith.report.blocks import Bar, Block, Chart, Sheet, Table, Text, notes
+from oddsmith.playtests.ogres.audit import Row
+from oddsmith.playtests.ogres.report import chance_in_words, small_print
+from oddsmith.report.blocks import Bar, Block, Chart, Sheet, Table, Text, distribution, notes
 from oddsmith.report.result import Result
-from oddsmith.studies.audit import Row
 from oddsmith.words import counted, percent
 
 

@@ -6,9 +6,9 @@ from itertools import product
 from typing import NamedTuple
 
 from oddsmith.errors import LimitError
-from oddsmith.studies import audit
-from oddsmith.studies.audit import Section
-from oddsmith.studies.ogres_odds import Odds
+from oddsmith.playtests.ogres import audit
+from oddsmith.playtests.ogres.audit import Section
+from oddsmith.playtests.ogres.odds import Odds
 
 DICE = (4, 6, 8, 10, 12, 20)
 LARGEST_POOL = 100

@@ -10,11 +10,11 @@ from oddsmith.engine.rules import Rules
 from oddsmith.games.ogres.character import CASTING, Character, task_of
 from oddsmith.games.ogres.options import MODES
 from oddsmith.games.ogres.tasks import Task, damage_in_words
-from oddsmith.report.audits import change_in_words, small_print
+from oddsmith.playtests.ogres.audit import ARMOR_CLASSES, BONUSES, LEVELS, Row, compared
+from oddsmith.playtests.ogres.odds import Odds
+from oddsmith.playtests.ogres.report import change_in_words, small_print
 from oddsmith.report.blocks import Block, Chart, Sheet, Table, Text
 from oddsmith.report.result import Fields, Result
-from oddsmith.studies.audit import ARMOR_CLASSES, BONUSES, LEVELS, Row, compared
-from oddsmith.studies.ogres_odds import Odds
 from oddsmith.words import percent
 
 USUAL_AC = 7

@@ -9,7 +9,7 @@ from oddsmith.chance.enumerator import chance_of, outcomes
 from oddsmith.engine.rules import Rules
 from oddsmith.games.ogres.character import SPELL_LEVELS
 from oddsmith.games.ogres.tasks import Task
-from oddsmith.studies.ogres_odds import Odds
+from oddsmith.playtests.ogres.odds import Odds
 
 BONUSES = range(19)
 PERCENTS = range(5, 101, 5)

@@ -1,0 +1,1 @@
+"""The study and the report of each post, together."""

@@ -1,0 +1,1 @@
+"""Into the Oddish: single attacks, and the playtest."""
