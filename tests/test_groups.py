@@ -15,10 +15,11 @@ from oddsmith import registry
 from oddsmith.engine.fight import Member, line_up
 from oddsmith.engine.options import TARGETING
 from oddsmith.engine.rules import Rules
-from oddsmith.lab import sampler, tables
 from oddsmith.lab.conformance import compare_with_referee
 from oddsmith.lab.judge import Judge, Method
-from oddsmith.lab.kernels import engine
+from oddsmith.lab.kernels import running
+from oddsmith.lab.simulator import sampler
+from oddsmith.lab.tables import filling
 
 GAMES = {
     "odd": registry.preset("oddish").game,
@@ -129,10 +130,10 @@ def test_plain_and_compiled_kernels_give_the_same_answers(monkeypatch):
         group = oddsmith.fight("2x Pikachu", "Spearow", policy="tactical", fights=300, seed=7)
         return group.to_json(), oddsmith.fight(*duel, seed=7).to_json()
 
-    monkeypatch.setattr(engine, "_WORTH_LOADING", 0)
-    monkeypatch.setattr(engine, "_WORTH_COMPILING", 0)
+    monkeypatch.setattr(running, "_WORTH_LOADING", 0)
+    monkeypatch.setattr(running, "_WORTH_COMPILING", 0)
     compiled = answers()
-    monkeypatch.setattr(engine, "_native", lambda *_: None)
+    monkeypatch.setattr(running, "_native", lambda *_: None)
     assert answers() == compiled
 
 
@@ -151,7 +152,7 @@ def test_a_fight_that_could_still_end_is_unfinished(monkeypatch):
 
 
 def test_past_the_table_budget_the_referee_samples(monkeypatch):
-    monkeypatch.setattr(tables, "TABLE_BUDGET", 5)
+    monkeypatch.setattr(filling, "TABLE_BUDGET", 5)
     verdict = oddsmith.fight("2x Wolf", "Pilgrim", fights=50, seed=1)
     assert "referee" in verdict.warnings[0]
     assert verdict.win > 0.8

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from oddsmith.api.reading import gather
 from oddsmith.chance.rolled import Event, Faces, rolled
 from oddsmith.lab.judge import Judge, Method
-from oddsmith.lab.sampler import MOST_ROUNDS, STALEMATE, UNFINISHED, RefereePlayer
+from oddsmith.lab.simulator.sampler import MOST_ROUNDS, STALEMATE, UNFINISHED, RefereePlayer
 from oddsmith.registry import Options, RulesLike
 from oddsmith.report.verdicts import Verdict, verdict
 from oddsmith.rosters.shelf import Things

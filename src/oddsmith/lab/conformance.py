@@ -15,7 +15,7 @@ from oddsmith.engine.policies import Plans, plans_for
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import RuleError
 from oddsmith.lab.judge import Judge, Method
-from oddsmith.lab.sampler import RefereePlayer, play_turn, sample
+from oddsmith.lab.simulator.sampler import RefereePlayer, play_turn, sample
 from oddsmith.lab.tally import Tally
 
 # A sound game strays further than five standard errors about once in two million comparisons.

@@ -11,10 +11,10 @@ from oddsmith.engine.options import TARGETING
 from oddsmith.engine.policies import POLICIES, Plans, plans_for
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import within
-from oddsmith.lab.codes import OverBudgetError
-from oddsmith.lab.sampler import MARGIN, KernelPlayer, Progress, RefereePlayer, sample
-from oddsmith.lab.solver import STATE_BUDGET, Solution
-from oddsmith.lab.tables import Tables
+from oddsmith.lab.simulator.sampler import MARGIN, KernelPlayer, Progress, RefereePlayer, sample
+from oddsmith.lab.solver.solution import STATE_BUDGET, Solution
+from oddsmith.lab.tables.codes import OverBudgetError
+from oddsmith.lab.tables.filling import Tables
 from oddsmith.lab.tally import Tally
 from oddsmith.words import one_of
 

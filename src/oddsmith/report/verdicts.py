@@ -8,7 +8,7 @@ from oddsmith.chance.rolled import Event
 from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import Fight
 from oddsmith.lab.judge import Judge
-from oddsmith.lab.sampler import MOST_ROUNDS
+from oddsmith.lab.simulator.sampler import MOST_ROUNDS
 from oddsmith.lab.tally import Opening, Tally
 from oddsmith.report.blocks import Bar, Block, Chart, Sheet, Table, Text, notes
 from oddsmith.report.result import Fields, Result

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 
 from oddsmith.errors import OddsmithError, within
 from oddsmith.lab.judge import Method
-from oddsmith.lab.kernels.engine import cores
+from oddsmith.lab.kernels.running import cores
 from oddsmith.studies import workers
 from oddsmith.studies.bouts import Outcome, judge_batch, judge_bout, packed
 from oddsmith.studies.plans import Plan

@@ -13,8 +13,8 @@ import numba
 import numpy as np
 from numba import extending, types
 
-from oddsmith.lab.kernels.engine import BITS_63, CALLED, wrapped
 from oddsmith.lab.kernels.native import Arguments, Kernel
+from oddsmith.lab.kernels.running import BITS_63, CALLED, wrapped
 
 # Kernels allocate nothing and raise nothing, and are never called with Python objects.
 _OPTIONS: dict[str, Any] = {

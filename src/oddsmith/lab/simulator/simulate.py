@@ -2,7 +2,18 @@
 
 from typing import NamedTuple
 
-from oddsmith.lab.kernels.book import (
+from oddsmith.lab.kernels.running import Array, helper, inlined, wrapped
+from oddsmith.lab.step.choose import (
+    ALLY,
+    FOCUS,
+    FOE,
+    SPREAD,
+    TACTICAL,
+    Cast,
+    candidates,
+    only_move,
+)
+from oddsmith.lab.tables.book import (
     ACTOR,
     ALIAS,
     ALIAS_BITS,
@@ -29,17 +40,6 @@ from oddsmith.lab.kernels.book import (
     health_of,
     land_row,
 )
-from oddsmith.lab.kernels.choose import (
-    ALLY,
-    FOCUS,
-    FOE,
-    SPREAD,
-    TACTICAL,
-    Cast,
-    candidates,
-    only_move,
-)
-from oddsmith.lab.kernels.engine import Array, helper, inlined, wrapped
 
 # A fight ends on a negative clock, or is cut off on the clock that it had reached, or is one of:
 A_WON, B_WON, UNPLAYED = -1, -2, -3

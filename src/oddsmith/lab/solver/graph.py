@@ -7,8 +7,8 @@ the creature about to act, share a page. Only pages are hashed, and a move's out
 
 from typing import NamedTuple
 
-from oddsmith.lab.kernels.book import SLOT, slot_of
-from oddsmith.lab.kernels.engine import Array, inlined
+from oddsmith.lab.kernels.running import Array, inlined
+from oddsmith.lab.tables.book import SLOT, slot_of
 
 # A node's key is its moment and both states. A moment is twice the clock, plus CHOOSING once
 # `begin` has been rolled; or a winner, as in the book; or UNOPENED.

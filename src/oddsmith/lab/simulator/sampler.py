@@ -14,9 +14,8 @@ from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import Fight
 from oddsmith.engine.policies import SETUPS_PER_ATTACK, Plans, declare
 from oddsmith.engine.rules import Rules
-from oddsmith.lab.kernels.book import OUT
-from oddsmith.lab.kernels.engine import Array, run_all
-from oddsmith.lab.kernels.simulate import (
+from oddsmith.lab.kernels.running import Array, run_all
+from oddsmith.lab.simulator.simulate import (
     A_WON,
     B_WON,
     RECENT,
@@ -26,8 +25,9 @@ from oddsmith.lab.kernels.simulate import (
     Scratch,
     simulate,
 )
-from oddsmith.lab.stalemate import Stalemates
-from oddsmith.lab.tables import Tables
+from oddsmith.lab.simulator.stalemate import Stalemates
+from oddsmith.lab.tables.book import OUT
+from oddsmith.lab.tables.filling import Tables
 from oddsmith.lab.tally import Z_95, Tally, wilson
 
 MARGIN = 0.005

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from oddsmith.lab.kernels.components import Sorting, sort_stretch
-from oddsmith.lab.kernels.engine import Array, inlined
-from oddsmith.lab.kernels.graph import Graph
+from oddsmith.lab.kernels.running import Array, inlined
+from oddsmith.lab.solver.components import Sorting, sort_stretch
+from oddsmith.lab.solver.graph import Graph
 
 # The columns of a node's worth. ROUNDS counts only fights that end. SOLVED is 1 once the others
 # are final; all are 0 until work on the node's component begins.

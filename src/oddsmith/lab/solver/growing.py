@@ -3,11 +3,9 @@
 import numpy as np
 
 from oddsmith.engine.policies import SETUPS_PER_ATTACK
-from oddsmith.lab.codes import OverBudgetError
-from oddsmith.lab.kernels.choose import Cast
-from oddsmith.lab.kernels.engine import is_native, run
-from oddsmith.lab.kernels.explore import explore
-from oddsmith.lab.kernels.graph import (
+from oddsmith.lab.kernels.running import is_native, run
+from oddsmith.lab.solver.explore import explore
+from oddsmith.lab.solver.graph import (
     CHOOSING,
     COUNTS,
     FULL,
@@ -18,7 +16,9 @@ from oddsmith.lab.kernels.graph import (
     is_crowded,
     node_of,
 )
-from oddsmith.lab.tables import Tables
+from oddsmith.lab.step.choose import Cast
+from oddsmith.lab.tables.codes import OverBudgetError
+from oddsmith.lab.tables.filling import Tables
 
 _FIRST_ROOM = 4096
 _EDGES_A_STATE, _CHOICES_A_STATE, _STATES_A_PAGE = 24, 5, 4

@@ -9,13 +9,13 @@ from oddsmith.engine import acts
 from oddsmith.engine.contract import Move, Side
 from oddsmith.engine.fight import Fight
 from oddsmith.engine.policies import Plans, usable
-from oddsmith.lab.exploring import graph_of
-from oddsmith.lab.kernels.book import OUT
-from oddsmith.lab.kernels.engine import Array, can_compile
-from oddsmith.lab.kernels.evaluate import LOSS, ROUNDS, WIN
-from oddsmith.lab.kernels.graph import CHOOSING, NOBODY, Graph, known_node
-from oddsmith.lab.solving import solve
-from oddsmith.lab.tables import Tables
+from oddsmith.lab.kernels.running import Array, can_compile
+from oddsmith.lab.solver.evaluate import LOSS, ROUNDS, WIN
+from oddsmith.lab.solver.graph import CHOOSING, NOBODY, Graph, known_node
+from oddsmith.lab.solver.growing import graph_of
+from oddsmith.lab.solver.solving import solve
+from oddsmith.lab.tables.book import OUT
+from oddsmith.lab.tables.filling import Tables
 from oddsmith.lab.tally import Opening, Tally
 
 STATE_BUDGET = 2_000_000

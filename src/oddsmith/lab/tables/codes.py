@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from oddsmith.engine.chances import Difference
 from oddsmith.engine.contract import Parts
 from oddsmith.engine.fight import Fighter
-from oddsmith.lab.kernels.book import FIRST_FREE_BIT, KIND, OUT
+from oddsmith.lab.tables.book import FIRST_FREE_BIT, KIND, OUT
 
 _LAST_BIT = 62
 

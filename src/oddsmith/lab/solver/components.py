@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from oddsmith.lab.kernels.engine import Array, helper, inlined
-from oddsmith.lab.kernels.graph import Graph
+from oddsmith.lab.kernels.running import Array, helper, inlined
+from oddsmith.lab.solver.graph import Graph
 
 _SORTED = (1 << 31) - 1
 _LARGE = 8

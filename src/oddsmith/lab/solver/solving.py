@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.lab.codes import OverBudgetError
-from oddsmith.lab.kernels.components import Sorting, sort_graph
-from oddsmith.lab.kernels.engine import Array, cores, run, run_all
-from oddsmith.lab.kernels.evaluate import COLUMNS, LARGEST_CYCLE, Ledger
-from oddsmith.lab.kernels.graph import CHOICES, NODES, Graph
-from oddsmith.lab.kernels.strategy import Notes, solve_components
-from oddsmith.lab.kernels.visits import count_visits
+from oddsmith.lab.kernels.running import Array, cores, run, run_all
+from oddsmith.lab.solver.components import Sorting, sort_graph
+from oddsmith.lab.solver.evaluate import COLUMNS, LARGEST_CYCLE, Ledger
+from oddsmith.lab.solver.graph import CHOICES, NODES, Graph
+from oddsmith.lab.solver.strategy import Notes, solve_components
+from oddsmith.lab.solver.visits import count_visits
+from oddsmith.lab.tables.codes import OverBudgetError
 
 _PLAIN_SECONDS = 8e-5  # a node
 # Work is the sum of the squared sizes of components. One call's is bounded, for Ctrl-C.

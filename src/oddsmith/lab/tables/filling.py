@@ -14,12 +14,12 @@ from oddsmith.engine.policies import Plans, Strategy
 from oddsmith.engine.referee import highest_blows
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import RuleError
-from oddsmith.lab.codes import Codes, OverBudgetError
-from oddsmith.lab.kernels import book as layout
-from oddsmith.lab.kernels.book import BENCHED, KIND, TABLES, Book
-from oddsmith.lab.kernels.choose import Cast
-from oddsmith.lab.kernels.engine import Array
-from oddsmith.lab.rows import Row, Rows
+from oddsmith.lab.kernels.running import Array
+from oddsmith.lab.step.choose import Cast
+from oddsmith.lab.tables import book as layout
+from oddsmith.lab.tables.book import BENCHED, KIND, TABLES, Book
+from oddsmith.lab.tables.codes import Codes, OverBudgetError
+from oddsmith.lab.tables.rows import Row, Rows
 
 T = TypeVar("T", bound=Hashable)
 

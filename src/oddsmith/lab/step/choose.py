@@ -5,7 +5,8 @@ from typing import NamedTuple
 from oddsmith.engine.contract import Reach
 from oddsmith.engine.options import TARGETING
 from oddsmith.engine.policies import POLICIES, SETUPS_PER_ATTACK
-from oddsmith.lab.kernels.book import (
+from oddsmith.lab.kernels.running import Array, inlined
+from oddsmith.lab.tables.book import (
     ADVICE,
     FLAG,
     SCHEMER,
@@ -16,7 +17,6 @@ from oddsmith.lab.kernels.book import (
     find,
     health_of,
 )
-from oddsmith.lab.kernels.engine import Array, inlined
 
 DAMAGE, RANDOM, TACTICAL, BEST = map(POLICIES.index, ("damage", "random", "tactical", "best"))
 FOCUS, SPREAD = map(TARGETING.index, ("focus", "spread"))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.lab.kernels.book import ALIAS_BITS, MOST_LACKS, SHARE_BITS, SLOT, Book, slot_of
-from oddsmith.lab.kernels.engine import Array
+from oddsmith.lab.kernels.running import Array
+from oddsmith.lab.tables.book import ALIAS_BITS, MOST_LACKS, SHARE_BITS, SLOT, Book, slot_of
 
 Key = tuple[int, int, int]
 

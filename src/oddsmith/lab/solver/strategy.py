@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from oddsmith.lab.kernels.components import Sorting
-from oddsmith.lab.kernels.engine import Array, inlined
-from oddsmith.lab.kernels.evaluate import (
+from oddsmith.lab.kernels.running import Array, inlined
+from oddsmith.lab.solver.components import Sorting
+from oddsmith.lab.solver.evaluate import (
     COLUMNS,
     LOSS,
     ROUNDS,
@@ -14,7 +14,7 @@ from oddsmith.lab.kernels.evaluate import (
     evaluate,
     mean_worth,
 )
-from oddsmith.lab.kernels.graph import Graph
+from oddsmith.lab.solver.graph import Graph
 
 _TIE = 1e-13
 _REAL = 1e-11

@@ -4,10 +4,10 @@ Whatever does not bear on the choices, such as marks and what the winner has lef
 these visits. That spares every node a column for each of them, and skips nodes never reached.
 """
 
-from oddsmith.lab.kernels.components import Sorting
-from oddsmith.lab.kernels.engine import Array, inlined
-from oddsmith.lab.kernels.evaluate import Ledger, factorise
-from oddsmith.lab.kernels.graph import Graph
+from oddsmith.lab.kernels.running import Array, inlined
+from oddsmith.lab.solver.components import Sorting
+from oddsmith.lab.solver.evaluate import Ledger, factorise
+from oddsmith.lab.solver.graph import Graph
 
 
 def count_visits(

@@ -1,6 +1,21 @@
 """Find every state of a duel: the referee's turn, with each outcome followed."""
 
-from oddsmith.lab.kernels.book import (
+from oddsmith.lab.kernels.running import Array, inlined
+from oddsmith.lab.solver.graph import (
+    CHOICES,
+    CHOOSING,
+    EDGES,
+    FULL,
+    NOBODY,
+    TODO,
+    UNOPENED,
+    Graph,
+    add_choice,
+    add_edge,
+    move_entries,
+)
+from oddsmith.lab.step.choose import BEST, FOE, RANDOM, Cast, candidates, only_move
+from oddsmith.lab.tables.book import (
     FIRST,
     KIND,
     NEW_ROUND,
@@ -16,21 +31,6 @@ from oddsmith.lab.kernels.book import (
     end_of,
     find,
     land_row,
-)
-from oddsmith.lab.kernels.choose import BEST, FOE, RANDOM, Cast, candidates, only_move
-from oddsmith.lab.kernels.engine import Array, inlined
-from oddsmith.lab.kernels.graph import (
-    CHOICES,
-    CHOOSING,
-    EDGES,
-    FULL,
-    NOBODY,
-    TODO,
-    UNOPENED,
-    Graph,
-    add_choice,
-    add_edge,
-    move_entries,
 )
 
 _LACKS_A_PASS = 512

@@ -6,7 +6,7 @@ A row is keyed by states masked down to the parts that its rule reads. A change 
 
 from typing import NamedTuple
 
-from oddsmith.lab.kernels.engine import Array, inlined, wrapped
+from oddsmith.lab.kernels.running import Array, inlined, wrapped
 
 KIND, OUT, BENCHED, FIRST_FREE_BIT = 1023, 1 << 10, 1 << 11, 12
 

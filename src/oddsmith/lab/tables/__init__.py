@@ -1,0 +1,1 @@
+"""The rows that the step reads: each a rule enumerated for the parts that it declared."""
