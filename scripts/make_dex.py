@@ -104,7 +104,7 @@ def main(package: Path) -> None:
     learnsets = json.loads((static / "learnset.json").read_text("utf-8"))
     rows = {key: move_row(move) for key, move in merged(static, "moves").items()}
     moves = {key: read_move([str(cell) for cell in row]) for key, row in rows.items()}
-    table = []
+    species_rows = []
     for key, entry in sorted(species.items(), key=lambda item: (item[1].get("num", 0), item[0])):
         if "baseStats" not in entry or entry.get("isCosmeticForme"):
             continue
@@ -113,8 +113,8 @@ def main(package: Path) -> None:
         stats = [entry["baseStats"][stat] for stat in ("hp", "atk", "def", "spa", "spd", "spe")]
         formes = ",".join(entry.get("cosmeticFormes") or ())
         defaults = ",".join(default_moves(types, learned))
-        table.append([entry["name"], "/".join(types), *stats, defaults, formes])
-    for name, lines in (("species", table), ("moves", [rows[key] for key in sorted(rows)])):
+        species_rows.append([entry["name"], "/".join(types), *stats, defaults, formes])
+    for name, lines in (("species", species_rows), ("moves", [rows[key] for key in sorted(rows)])):
         text = "".join("\t".join(map(str, line)) + "\n" for line in lines)
         (DATA / f"{name}.tsv").write_text(text, "utf-8")
 

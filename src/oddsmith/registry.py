@@ -98,14 +98,14 @@ def from_text(text: str, source: str, default: str = DEFAULT) -> Rules:
             raise UnreadableError('It is empty. Start it with extends = "oddish".')
         base = preset(str(document.pop("extends", default)))
         name = str(document.pop("name", Path(source).stem))
-        settings = _table(document.pop("options", {}))
+        settings = _options_in(document.pop("options", {}))
         for key in document:
             if one_of(key, ("extends", "options", *base.known_options), "key") in settings:
                 raise UnreadableError(f"{key} is set twice. Keep one.")
         return Rules(base.game, base.preset, {**settings, **document}, name=name)
 
 
-def _table(options: Any) -> dict[str, object]:
+def _options_in(options: Any) -> dict[str, object]:
     if not isinstance(options, dict):
         raise UnreadableError("options must be a table. Put [options] on a line above them.")
     return options

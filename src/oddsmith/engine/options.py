@@ -59,7 +59,7 @@ def items_of(given: object, most: int) -> list[Any]:
     return [] if given == "" else list(items)
 
 
-def table_of(given: object) -> dict[str, Any]:
+def entries_of(given: object) -> dict[str, Any]:
     if not isinstance(given, dict):
         raise UnreadableError("the value must be a table.")
     return {str(key): value for key, value in given.items()}
@@ -70,7 +70,7 @@ def rows_of(given: object, most: int) -> dict[int, str]:
     if not isinstance(given, dict):
         return {row: str(text) for row, text in enumerate(items_of(given, most), 1)}
     rows = {}
-    for key, text in table_of(given).items():
+    for key, text in entries_of(given).items():
         first, _, last = plain_dashes(key).partition("-")
         low = whole(first, 1, most, "a row")
         for row in range(low, whole(last or first, low, most, "a row") + 1):

@@ -48,8 +48,8 @@ def read_text(text: str, source: str, rules: Rules) -> Roster:
         return _read_toml(files.parse_toml(text, source), source, rules)
     if _JSON.match(text):
         return _read_json(text, source, rules)
-    if table := spreadsheets.read_delimited(text, source, rules):
-        return table
+    if spreadsheet := spreadsheets.read_delimited(text, source, rules):
+        return spreadsheet
     if rules.game.name == "odd" and pastes.is_paste(text, rules):
         return pastes.read_paste(text, source, rules)
     tables, text = spreadsheets.markdown_tables(text, source, rules)

@@ -6,7 +6,7 @@ from typing import Any
 
 from oddsmith import registry
 from oddsmith.engine.fight import MOST_A_SIDE, Member
-from oddsmith.engine.options import table_of, whole
+from oddsmith.engine.options import entries_of, whole
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError, located
 from oddsmith.rosters.columns import NOTES, Columns
@@ -30,7 +30,7 @@ def declared_rules(document: Mapping[str, Any], source: str) -> tuple[str | None
         for key in document.keys() - _KEYS:
             raise UnreadableError(f"There is no key called {quoted(key)}.{suggestion(key, _KEYS)}")
         preset = registry.preset(str(document["rules"])).preset if "rules" in document else None
-        return preset, table_of(document.get("options", {}))
+        return preset, entries_of(document.get("options", {}))
 
 
 def read_own(document: Mapping[str, Any], source: str, rules: Rules) -> Roster:
@@ -47,7 +47,7 @@ def read_own(document: Mapping[str, Any], source: str, rules: Rules) -> Roster:
                 if isinstance(entry, str) and key != "creatures":
                     listed.append(entry)
                     continue
-                fields = {"stats": entry} if isinstance(entry, str) else table_of(entry)
+                fields = {"stats": entry} if isinstance(entry, str) else entries_of(entry)
                 before = len(roster.members)
                 columns.add(roster, _cells(fields, columns))
                 listed += roster.members[before:]

@@ -27,13 +27,13 @@ def read_delimited(text: str, source: str, rules: Rules) -> Roster | None:
     start = "\n".join(
         line[:5000] for line in text.split("\n", _ROWS_ABOVE_HEADER)[:_ROWS_ABOVE_HEADER]
     )
-    tables = {separator: _loose_rows(start, separator) for separator in _SEPARATORS}
+    rows_by = {separator: _loose_rows(start, separator) for separator in _SEPARATORS}
 
     def header_size(separator: str) -> int:
-        for cells in tables[separator]:
+        for cells in rows_by[separator]:
             if separator == "|" and cells[:1] == [""]:
                 break  # a Markdown table, which is part of an adventure
-            if columns.is_header(cells) and (len(cells) > 1 or cells == tables[separator][0]):
+            if columns.is_header(cells) and (len(cells) > 1 or cells == rows_by[separator][0]):
                 return sum(columns.named(cell) is not None for cell in cells)
         return 0
 
@@ -41,7 +41,7 @@ def read_delimited(text: str, source: str, rules: Rules) -> Roster | None:
     if header_size(separator):
         return read_rows(_rows(text, separator, source), source, rules, separator)
     for separator in "\t;,":
-        if _has_stat_line_column(tables[separator], start, separator, rules):
+        if _has_stat_line_column(rows_by[separator], start, separator, rules):
             return read_rows(_rows(text, separator, source), source, rules, separator)
     return None
 

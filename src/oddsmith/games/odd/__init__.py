@@ -1,7 +1,7 @@
 """The Odd family: Into the Oddish, Into the Odd and Cairn."""
 
 from oddsmith.engine.contract import Game
-from oddsmith.games.odd import accuracy, attacks, boosts, creature, statline, table, turns, wounds
+from oddsmith.games.odd import accuracy, attacks, boosts, creature, rulings, statline, turns, wounds
 from oddsmith.games.odd.options import OPTIONS, PRESETS
 from oddsmith.games.odd.starters import STARTERS
 
@@ -15,7 +15,14 @@ GAME = Game(
         *(boosts.shift_attack, boosts.shift_defense),
         *(accuracy.lower_accuracy, accuracy.raise_evasion, accuracy.thresholds, accuracy.misses),
         *(wounds.save, wounds.after_armor, wounds.wound, wounds.scar, wounds.warnings),
-        *(table.status, table.override, table.adjust, table.withdraw, table.carry, table.attempt),
+        *(
+            rulings.status,
+            rulings.override,
+            rulings.adjust,
+            rulings.withdraw,
+            rulings.carry,
+            rulings.attempt,
+        ),
     ),
     options=OPTIONS,
     presets=PRESETS,
@@ -26,5 +33,5 @@ GAME = Game(
     columns=statline.COLUMNS,
     starters=STARTERS,
     marked="scarred",
-    circumstances=table.CIRCUMSTANCES,
+    circumstances=rulings.CIRCUMSTANCES,
 )

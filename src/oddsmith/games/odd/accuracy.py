@@ -5,7 +5,7 @@ from typing import NamedTuple
 from oddsmith.chance.dice import Dice, Role
 from oddsmith.engine.contract import Changes, reads
 from oddsmith.engine.rules import Rules
-from oddsmith.games.odd.creature import Condition
+from oddsmith.games.odd.creature import Parts
 
 
 class Threshold(NamedTuple):
@@ -18,13 +18,13 @@ class Threshold(NamedTuple):
 
 
 @reads(me="accuracy accuracy_steps")
-def lower_accuracy(rules: Rules, me: Condition, steps: int, dice: Dice) -> Changes:
+def lower_accuracy(rules: Rules, me: Parts, steps: int, dice: Dice) -> Changes:
     """Roll the next dice of the accuracy chain; the highest result so far stands."""
     return _climb(rules, "accuracy", me.accuracy, me.accuracy_steps, steps, dice)
 
 
 @reads(me="evasion evasion_steps")
-def raise_evasion(rules: Rules, me: Condition, steps: int, dice: Dice) -> Changes:
+def raise_evasion(rules: Rules, me: Parts, steps: int, dice: Dice) -> Changes:
     """Roll the next dice of the evasion chain; the highest result so far stands."""
     return _climb(rules, "evasion", me.evasion, me.evasion_steps, steps, dice)
 
@@ -57,7 +57,7 @@ def _best_of(chain: tuple[int, ...], why: str, dice: Dice) -> int:
 
 
 @reads(actor="accuracy accuracy_steps", target="evasion evasion_steps")
-def thresholds(rules: Rules, actor: Condition, target: Condition) -> tuple[Threshold, ...]:
+def thresholds(rules: Rules, actor: Parts, target: Parts) -> tuple[Threshold, ...]:
     """The attacker's lowered accuracy and the target's raised evasion, where they are in force."""
 
     def threshold(effect: str, on: Role, result: int, steps: int) -> Threshold:

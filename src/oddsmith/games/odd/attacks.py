@@ -8,7 +8,7 @@ from oddsmith.engine.contract import Blow, Effect, Reach, reads
 from oddsmith.engine.rules import Rules
 from oddsmith.games.odd.accuracy import Threshold
 from oddsmith.games.odd.boosts import Pool
-from oddsmith.games.odd.creature import Condition, Move, Shift
+from oddsmith.games.odd.creature import Move, Parts, Shift
 
 _SHIFTS = {
     "attack": "shift_attack",
@@ -32,7 +32,7 @@ class Shot(contract.Shot):
 
 
 @reads(actor="detachment", target="types armor detachment", through=["boosts", "thresholds"])
-def aim(rules: Rules, move: Move, actor: Condition, target: Condition) -> Shot:
+def aim(rules: Rules, move: Move, actor: Parts, target: Parts) -> Shot:
     """Everything about a move that is known before a die is rolled."""
     on_target = tuple(effect_of(shift) for shift in move.shifts if shift.onto == move.reach)
     on_actor = tuple(effect_of(shift) for shift in move.shifts if shift.onto != move.reach)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import Amount, Changes, reads
 from oddsmith.engine.rules import Rules
-from oddsmith.games.odd.creature import Condition, Move
+from oddsmith.games.odd.creature import Move, Parts
 from oddsmith.games.odd.damage import Damage
 
 SIZES = (4, 6, 8, 10, 12)
@@ -27,7 +27,7 @@ class Pool(NamedTuple):
 
 
 @reads(actor="types attack detachment", target="types defense detachment")
-def boosts(rules: Rules, move: Move, actor: Condition, target: Condition) -> list[tuple[str, int]]:
+def boosts(rules: Rules, move: Move, actor: Parts, target: Parts) -> list[tuple[str, int]]:
     """Each reason for a boost, with its size. They add up."""
     chart = rules.options.type_chart
     defenses = [chart[name] for name in target.types]
@@ -64,13 +64,13 @@ def roll_damage(rules: Rules, pool: Pool, why: str, dice: Dice) -> Amount:
 
 
 @reads(me="attack")
-def shift_attack(rules: Rules, me: Condition, by: int, dice: Dice) -> Changes:
+def shift_attack(rules: Rules, me: Parts, by: int, dice: Dice) -> Changes:
     """Move the attack stage, up to its cap."""
     return _shifted(rules, "attack", me.attack, by, dice)
 
 
 @reads(me="defense")
-def shift_defense(rules: Rules, me: Condition, by: int, dice: Dice) -> Changes:
+def shift_defense(rules: Rules, me: Parts, by: int, dice: Dice) -> Changes:
     """Move the defense stage, up to its cap."""
     return _shifted(rules, "defense", me.defense, by, dice)
 

@@ -68,7 +68,7 @@ class Creature(contract.Creature):
     detachment: bool = False
 
 
-class Condition(NamedTuple):
+class Parts(NamedTuple):
     """`accuracy` and `evasion` are the recorded results, 0 for none."""
 
     hp: int
@@ -89,9 +89,9 @@ class Condition(NamedTuple):
     evasion_steps: int = 0
 
 
-def start(rules: Rules, creature: Creature, side: Side) -> Condition:
+def start(rules: Rules, creature: Creature, side: Side) -> Parts:
     """A creature's parts as a fight begins."""
-    return Condition(
+    return Parts(
         hp=creature.hp,
         strength=creature.strength,
         dex=creature.dex,
@@ -111,12 +111,12 @@ def moves(rules: Rules, creature: Creature) -> tuple[Move, ...]:
 
 
 @reads(me="hp strength")
-def health(rules: Rules, me: Condition) -> float:
+def health(rules: Rules, me: Parts) -> float:
     """Roughly the harm that would put it out. Any wound may do so, so STR counts for a third."""
     return me.hp + me.strength / 3
 
 
 @reads(me="hp strength full_strength")
-def left(rules: Rules, me: Condition) -> dict[str, float]:
+def left(rules: Rules, me: Parts) -> dict[str, float]:
     """What a winner has left."""
     return {"hp": me.hp, "str": me.strength, "wounded": me.strength < me.full_strength}

@@ -7,7 +7,7 @@ from oddsmith.engine import acts
 from oddsmith.engine.contract import Reach, Side
 from oddsmith.engine.rules import Rules
 from oddsmith.games.odd.attacks import Shot, effect_of
-from oddsmith.games.odd.creature import Condition, Creature, Shift, new_move
+from oddsmith.games.odd.creature import Creature, Parts, Shift, new_move
 from oddsmith.games.odd.damage import Damage
 
 
@@ -35,18 +35,18 @@ class OneAttack(NamedTuple):
     def dice_in_words(self, rules: Rules) -> str:
         return str(self._aim(rules, *self._pair(rules)).pool)
 
-    def _pair(self, rules: Rules) -> tuple[Condition, Condition]:
+    def _pair(self, rules: Rules) -> tuple[Parts, Parts]:
         actor = rules.start(Creature(hp=1), Side.A)
         target = rules.start(Creature(hp=1, armor=self.armor), Side.B)
         return actor._replace(attack=self.boost, accuracy=self.threshold), target
 
-    def _aim(self, rules: Rules, actor: Condition, target: Condition) -> Shot:
+    def _aim(self, rules: Rules, actor: Parts, target: Parts) -> Shot:
         shot = acts.aim(rules, new_move("attack", self.damage), actor, target)
         assert isinstance(shot, Shot)
         return shot
 
 
-def _shifted(rules: Rules, me: Condition, shift: Shift, dice: Dice) -> Condition:
+def _shifted(rules: Rules, me: Parts, shift: Shift, dice: Dice) -> Parts:
     effects = (effect_of(shift),) if shift.by else ()
-    after: Condition = dice.settle(lambda dice: acts.land(rules, effects, me, dice)[0])
+    after: Parts = dice.settle(lambda dice: acts.land(rules, effects, me, dice)[0])
     return after

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from oddsmith.engine.contract import Reach
-from oddsmith.engine.options import items_of, table_of, whole
+from oddsmith.engine.options import entries_of, items_of, whole
 from oddsmith.errors import UnreadableError
 from oddsmith.games.odd.creature import Creature, Move, Shift, new_move
 from oddsmith.games.odd.damage import MOST_SIDES, die
@@ -104,7 +104,7 @@ def _shifts(move: DexMove) -> tuple[tuple[Shift, ...], list[str]]:
 
 def read_conversion(given: object) -> Conversion:
     changes: dict[str, object] = {}
-    for key, value in table_of(given).items():
+    for key, value in entries_of(given).items():
         field = one_of(key, Conversion._fields, "setting")
         least = int(field.endswith(("divisor", "die", "dice")))
         most = MOST_SIDES if field.endswith(("die", "dice")) else 1000

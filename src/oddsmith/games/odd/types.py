@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from oddsmith.engine.options import items_of, table_of
+from oddsmith.engine.options import entries_of, items_of
 from oddsmith.errors import UnreadableError
 from oddsmith.words import is_slip_for, one_of, quoted
 
@@ -41,7 +41,7 @@ def read_chart(given: object) -> dict[str, Defenses]:
         name: Defenses(*(frozenset(names.split()) for names in lists))
         for name, lists in _CHART.items()
     }
-    changes = {name.lower(): table_of(lists) for name, lists in table_of(given).items()}
+    changes = {name.lower(): entries_of(lists) for name, lists in entries_of(given).items()}
     for name in changes:
         if not name.isalpha():
             raise UnreadableError(f"a type's name must be one word, not {quoted(name)}.")

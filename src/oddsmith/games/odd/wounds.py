@@ -5,7 +5,7 @@ import re
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import Amount, Changes, reads
 from oddsmith.engine.rules import Rules
-from oddsmith.games.odd.creature import UNARMED, Condition, Creature
+from oddsmith.games.odd.creature import UNARMED, Creature, Parts
 from oddsmith.games.odd.damage import DAMAGE
 
 LAST_SCAR = 12
@@ -31,7 +31,7 @@ def warnings(rules: Rules, creature: Creature) -> list[str]:
 
 
 @reads(me="hp strength", through=["scar"])
-def wound(rules: Rules, me: Condition, damage: int, dice: Dice) -> Changes:
+def wound(rules: Rules, me: Parts, damage: int, dice: Dice) -> Changes:
     """Damage comes off HP, then off STR, which calls for a save against the new STR."""
     if not damage:
         dice.say("takes no damage")
@@ -50,7 +50,7 @@ def wound(rules: Rules, me: Condition, damage: int, dice: Dice) -> Changes:
 
 
 @reads(me="player")
-def scar(rules: Rules, me: Condition, hp_lost: int, dice: Dice) -> bool:
+def scar(rules: Rules, me: Parts, hp_lost: int, dice: Dice) -> bool:
     """A member of side A who is taken to exactly 0 HP gets the scar in the row of the HP lost."""
     if rules.options.scars == "off" or not me.player:
         return False

@@ -12,7 +12,7 @@ from oddsmith.games.ogres.character import MOST_AC, Attack, Character
 from oddsmith.games.ogres.tasks import Task
 
 
-class Condition(NamedTuple):
+class Parts(NamedTuple):
     vitality: int
     ac: int
     out: bool = False
@@ -25,9 +25,9 @@ class Shot(contract.Shot):
     times: int
 
 
-def start(rules: Rules, creature: Character, side: Side) -> Condition:
+def start(rules: Rules, creature: Character, side: Side) -> Parts:
     """A character's parts as a fight begins."""
-    return Condition(creature.vitality, creature.ac)
+    return Parts(creature.vitality, creature.ac)
 
 
 def moves(rules: Rules, creature: Character) -> tuple[Attack, ...]:
@@ -36,7 +36,7 @@ def moves(rules: Rules, creature: Character) -> tuple[Attack, ...]:
 
 
 @reads(target="ac")
-def aim(rules: Rules, move: Attack, actor: Condition, target: Condition) -> Shot:
+def aim(rules: Rules, move: Attack, actor: Parts, target: Parts) -> Shot:
     """The attack's task against this AC."""
     return Shot(task=rules.attack(move.bonus, target.ac), damage=move.damage, times=move.times)
 
@@ -58,7 +58,7 @@ def roll(rules: Rules, shot: Shot, dice: Dice) -> Blow:
 
 
 @reads(me="vitality")
-def hurt(rules: Rules, me: Condition, damage: int, dice: Dice) -> Changes:
+def hurt(rules: Rules, me: Parts, damage: int, dice: Dice) -> Changes:
     """A creature at 0 Vitality is out."""
     vitality = max(0, me.vitality - damage)
     dice.say(
@@ -68,23 +68,23 @@ def hurt(rules: Rules, me: Condition, damage: int, dice: Dice) -> Changes:
 
 
 @reads(me="vitality")
-def health(rules: Rules, me: Condition) -> float:
+def health(rules: Rules, me: Parts) -> float:
     """The harm that would put it out."""
     return me.vitality
 
 
 @reads(me="vitality")
-def left(rules: Rules, me: Condition) -> dict[str, float]:
+def left(rules: Rules, me: Parts) -> dict[str, float]:
     """What a winner has left."""
     return {"vitality": me.vitality}
 
 
-def status(rules: Rules, me: Condition) -> dict[str, object]:
+def status(rules: Rules, me: Parts) -> dict[str, object]:
     """What the table shows of a creature."""
     return {"vitality": me.vitality, "ac": me.ac}
 
 
-def override(rules: Rules, me: Condition, stat: str, value: str) -> Changes:
+def override(rules: Rules, me: Parts, stat: str, value: str) -> Changes:
     """The game master sets a part. Vitality decides whether it is out."""
     if stat.lower() == "ac":
         return {"ac": whole(value, -MOST_AC, MOST_AC, "AC")}
@@ -92,7 +92,7 @@ def override(rules: Rules, me: Condition, stat: str, value: str) -> Changes:
     return {**changes, "out": not changes["vitality"]} if "vitality" in changes else changes
 
 
-def carry(rules: Rules, me: Condition, rest: str) -> Changes:
+def carry(rules: Rules, me: Parts, rest: str) -> Changes:
     """Any rest restores the Vitality of those standing, and a week brings back those who fell."""
     if rest == "week" or (rest == "short" and not me.out):
         return {}

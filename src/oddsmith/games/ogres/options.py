@@ -1,6 +1,6 @@
 """The options of O.G.R.E.S."""
 
-from oddsmith.engine.options import Option, items_of, rows_of, table_of, whole
+from oddsmith.engine.options import Option, entries_of, items_of, rows_of, whole
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError
 from oddsmith.games.ogres.character import MOST_BONUS, SPELL_LEVELS
@@ -11,7 +11,7 @@ MODES = ("pool", "classic", "d20", "percentile")
 def _numbers(given: object, first: int, least: int, most: int, smallest: int) -> dict[int, int]:
     """A list that starts at `first`, or a table by key."""
     pairs = (
-        table_of(given).items()
+        entries_of(given).items()
         if isinstance(given, dict)
         else enumerate(items_of(given, most - first + 1), first)
     )

@@ -74,9 +74,9 @@ def attack(rules: Rules, bonus: int, ac: int) -> Task:
 
 def bonus_dice(rules: Rules, bonus: int) -> int:
     """One die for every +2 or part of it, unless `dice_by_bonus` says otherwise."""
-    table = rules.options.dice_by_bonus
-    if listed := [entry for entry in table if entry <= bonus]:
-        return int(table[max(listed)])
+    by_bonus = rules.options.dice_by_bonus
+    if listed := [entry for entry in by_bonus if entry <= bonus]:
+        return int(by_bonus[max(listed)])
     return max(0, -(-bonus // int(rules.options.bonus_per_die)))
 
 

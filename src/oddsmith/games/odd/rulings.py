@@ -1,4 +1,4 @@
-"""Rules that only a live table needs: saves on request, the bench, and rest."""
+"""What a game master sees and calls for: stats, saves on request, the bench, and rest."""
 
 from dataclasses import replace
 
@@ -7,13 +7,13 @@ from oddsmith.engine import defaults
 from oddsmith.engine.contract import Changes
 from oddsmith.engine.options import whole
 from oddsmith.engine.rules import Rules
-from oddsmith.games.odd.creature import Condition, Creature, Move
+from oddsmith.games.odd.creature import Creature, Move, Parts
 from oddsmith.words import one_of
 
 CIRCUMSTANCES = ("impaired", "enhanced")
 
 
-def status(rules: Rules, me: Condition) -> dict[str, object]:
+def status(rules: Rules, me: Parts) -> dict[str, object]:
     """What the table shows of a creature."""
     return {
         "hp": me.hp,
@@ -26,7 +26,7 @@ def status(rules: Rules, me: Condition) -> dict[str, object]:
     }
 
 
-def override(rules: Rules, me: Condition, stat: str, value: str) -> Changes:
+def override(rules: Rules, me: Parts, stat: str, value: str) -> Changes:
     """The game master sets a part. STR 0 is death."""
     name = {"str": "strength", "armour": "armor"}.get(stat.lower(), stat.lower())
     if name in ("attack", "defense"):
@@ -42,12 +42,12 @@ def adjust(rules: Rules, move: Move, circumstance: str) -> Move:
     return replace(move, enhanced=True)
 
 
-def withdraw(rules: Rules, me: Condition) -> Changes:
+def withdraw(rules: Rules, me: Parts) -> Changes:
     """Going to the bench clears stages."""
     return {"attack": 0, "defense": 0}
 
 
-def carry(rules: Rules, me: Condition, rest: str) -> Changes:
+def carry(rules: Rules, me: Parts, rest: str) -> Changes:
     """A short rest restores HP, and a week's rest restores scores. The dead stay dead."""
     if rest == "week" and me.strength:
         return {}
@@ -55,7 +55,7 @@ def carry(rules: Rules, me: Condition, rest: str) -> Changes:
     return {**kept, "hp": me.hp} if rest == "none" or me.out else kept
 
 
-def attempt(rules: Rules, creature: Creature, me: Condition, task: str, dice: Dice) -> bool:
+def attempt(rules: Rules, creature: Creature, me: Parts, task: str, dice: Dice) -> bool:
     """A STR, DEX or WIL save."""
     scores = {"STR": me.strength, "DEX": me.dex, "WIL": me.wil}
     name = one_of(task.lower().removesuffix("save"), scores, "save")
