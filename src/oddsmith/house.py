@@ -6,8 +6,8 @@ from pathlib import Path
 
 from oddsmith import files, registry
 from oddsmith.engine import purity
-from oddsmith.engine.contract import F
-from oddsmith.engine.rules import Rule, Rules
+from oddsmith.engine.any_rules import AnyRules
+from oddsmith.engine.contract import F, Rule
 from oddsmith.errors import OddsmithError, RuleError, located
 from oddsmith.words import look_up
 
@@ -32,16 +32,16 @@ class HouseRules:
 
         return register
 
-    def rules(self, name: str = "house rules") -> Rules:
+    def rules(self, name: str = "house rules") -> AnyRules:
         base = self._base
         replaced = {
             key: purity.watched(key, rule, base.originals[key])
             for key, rule in self._replaced.items()
         }
-        return Rules(base.game, base.preset, base.settings, replaced, name)
+        return AnyRules(base.game, base.preset, base.settings, replaced, name)
 
 
-def run_file(name: str) -> Rules:
+def run_file(name: str) -> AnyRules:
     """Run a user's Python. Only the command line calls this, for a path that the user typed."""
     files.read_bytes(name)
     path = str(files.expanded(name))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from oddsmith.chance.dice import Dice
+from oddsmith.engine.any_rules import AnyRules as Rules
 from oddsmith.engine.contract import (
     Blow,
     Changes,
@@ -19,7 +20,6 @@ from oddsmith.engine.contract import (
     reads,
 )
 from oddsmith.engine.options import Option
-from oddsmith.engine.rules import Rules
 from oddsmith.house import HouseRules
 
 __all__ = [

@@ -4,10 +4,11 @@ from oddsmith import registry
 from oddsmith.chance.enumerator import outcomes
 from oddsmith.chance.rolled import Faces, rolled
 from oddsmith.errors import OddsmithError, of_kind, within
-from oddsmith.games import odd
+from oddsmith.games.odd.accuracy import chain_of
 from oddsmith.games.odd.creature import Creature
 from oddsmith.games.odd.damage import read_damage
 from oddsmith.games.odd.one_attack import OneAttack
+from oddsmith.games.odd.signatures import is_odd
 from oddsmith.playtests.oddish.attacks import AttackOdds, AttackRoll, attack_odds, attack_roll
 from oddsmith.registry import Options, RulesLike
 from oddsmith.words import tidy
@@ -32,7 +33,7 @@ def attack(
     `threshold` is a result already recorded. `accuracy` and `evasion` are steps not yet rolled.
     """
     found = registry.find_rules(rules, options)
-    if found.game is not odd.GAME:
+    if not is_odd(found):
         raise OddsmithError(f"attack is for oddish, odd and cairn, not {found.preset}.")
     one = OneAttack(
         read_damage(tidy(of_kind(die, str, 'the die as text, such as "d6"'))),
@@ -44,7 +45,7 @@ def attack(
     )
     warnings = [f"The target {each}." for each in found.warnings(Creature(hp=1, armor=armor))]
     for effect, steps in (("accuracy", accuracy), ("evasion", evasion)):
-        if steps > (most := len(getattr(found.options, f"{effect}_chain"))):
+        if steps > (most := len(chain_of(found, effect))):
             warnings.append(f"The {effect} chain has {most} steps; further ones roll nothing.")
     if roll or faces is not None:
         (hit, damage), events = rolled(lambda dice: one.roll(found, dice), faces, seed)

@@ -3,8 +3,8 @@
 from oddsmith import registry
 from oddsmith.engine.fight import Member
 from oddsmith.errors import OddsmithError, UnknownNameError, of_kind
-from oddsmith.games.odd import GAME
 from oddsmith.games.odd.movetext import write_move
+from oddsmith.games.odd.signatures import is_odd
 from oddsmith.registry import Options, RulesLike
 from oddsmith.report.listings import DexEntries, dex_entries
 from oddsmith.rosters.dex import all_moves, all_species, converted
@@ -16,7 +16,7 @@ def dex(
 ) -> DexEntries:
     """The species and moves whose name holds each word of the query, or whose type it is."""
     found = registry.find_rules(rules, options)
-    if found.game is not GAME:
+    if not is_odd(found):
         raise OddsmithError(f"The dex is for oddish, odd and cairn, not {found.preset}.")
     words = [fold(word) for word in of_kind(query, str, "a name as text").split()]
 

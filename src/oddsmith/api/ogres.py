@@ -4,15 +4,13 @@ Each roll gives its exact odds; or, with `roll` or `faces`, how it went.
 """
 
 from collections.abc import Callable
-from typing import Any
 
 from oddsmith import registry
 from oddsmith.chance.dice import Dice
 from oddsmith.chance.enumerator import chance_of, outcomes
 from oddsmith.chance.rolled import Faces, SeededDice, rolled
-from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, UnreadableError, within
-from oddsmith.games.ogres import GAME
+from oddsmith.games.ogres.attempts import task_of
 from oddsmith.games.ogres.character import (
     CASTING,
     MOST_AC,
@@ -22,9 +20,9 @@ from oddsmith.games.ogres.character import (
     Entry,
     checked_bonus,
     checked_percent,
-    task_of,
 )
-from oddsmith.games.ogres.tasks import Task
+from oddsmith.games.ogres.rolls import Task
+from oddsmith.games.ogres.signatures import OgresRules, is_ogres
 from oddsmith.playtests.ogres import audit as auditing
 from oddsmith.playtests.ogres import conversions, pools, report
 from oddsmith.playtests.ogres.calibrate import DICE, LARGEST_POOL, Search
@@ -76,7 +74,7 @@ def check(
     if penalty and not base.percent:
         raise UnreadableError("--penalty is for percentages. Take it off the --bonus instead.")
 
-    def task(rules: Rules) -> Task:
+    def task(rules: OgresRules) -> Task:
         if base.percent and penalty:
             raised = base._replace(value=base.value + max(modifier, 0))
             return task_of(rules, raised, min(modifier, 0) - penalty, booms)
@@ -199,7 +197,7 @@ def chance(
     within(out_of, 1, 1_000_000, "Y, in an X in Y chance,")
     within(times, 0, out_of, f"X, in an X in {out_of} chance,")
 
-    def rule(rules: Rules) -> Callable[[Dice], bool]:
+    def rule(rules: OgresRules) -> Callable[[Dice], bool]:
         return lambda dice: rules.chance(times, out_of, dice)
 
     chances = chance_of(rule(found)), chance_of(rule(Odds(found).classic.rules))
@@ -260,9 +258,9 @@ def calibrate(
 
 
 def _luck(
-    rules: Rules,
+    rules: OgresRules,
     row: auditing.Row,
-    rule: Callable[[Dice], Any],
+    rule: Callable[[Dice], bool],
     roll: bool,
     faces: Faces | None,
     seed: int | None,
@@ -275,14 +273,14 @@ def _luck(
     return pools.task_odds(rules, row, [event.text for event in example.events])
 
 
-def _rules(rules: RulesLike, options: Options) -> Rules:
+def _rules(rules: RulesLike, options: Options) -> OgresRules:
     found = registry.find_rules(rules, default="ogres")
-    if found.game is not GAME:
+    if not is_ogres(found):
         raise OddsmithError(f"This is for O.G.R.E.S., not {found.preset}. Use --rules ogres.")
-    return registry.find_rules(found, options)
+    return found.with_options(registry.settings_of(options))
 
 
-def _character(rules: Rules, sheet: Thing) -> Character:
+def _character(rules: OgresRules, sheet: Thing) -> Character:
     members = Shelf(rules).side(sheet)
     if len(members) > 1:
         raise UnreadableError(f"{sheet} holds {len(members)} characters. Name one sheet.")

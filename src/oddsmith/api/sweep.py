@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from oddsmith import registry
 from oddsmith.api.reading import Encounter, gather, gather_roster, is_encounter
 from oddsmith.errors import OddsmithError, UnreadableError
-from oddsmith.games import odd
+from oddsmith.games.odd.signatures import is_odd
 from oddsmith.lab.judge import Method
 from oddsmith.playtests.oddish import study
 from oddsmith.playtests.oddish.report import PlaytestReport, playtest_report
@@ -135,7 +135,7 @@ def playtest(
 ) -> PlaytestReport:
     """The playtest of Into the Oddish, for these creatures or the starter roster."""
     met = gather_roster(things, rules, options, None)
-    if met.rules.game is not odd.GAME:
+    if not is_odd(met.rules):
         raise OddsmithError(f"This playtest is for oddish, odd and cairn, not {met.rules.preset}.")
     found = study.playtest(met.rules, plans.entrants(met.a), running)
     return playtest_report(found, met.rules, met.warnings)

@@ -14,10 +14,7 @@ def begin(rules: Rules, clock: Clock, me: Parts, dice: Dice) -> tuple[bool, Part
 
 
 def aim(rules: Rules, move: Move, actor: Parts, target: Parts) -> Shot:
-    shot: Shot = rules.aim(
-        move, rules.view("aim", "actor", actor), rules.view("aim", "target", target)
-    )
-    return shot
+    return rules.aim(move, rules.view("aim", "actor", actor), rules.view("aim", "target", target))
 
 
 def land(rules: Rules, effects: tuple[Effect, ...], me: Parts, dice: Dice) -> tuple[Parts, int]:
@@ -34,8 +31,7 @@ def land(rules: Rules, effects: tuple[Effect, ...], me: Parts, dice: Dice) -> tu
 
 
 def close(rules: Rules, clock: Clock, troop: Troop, leader: Parts, dice: Dice) -> Clock | Side:
-    after: Clock | Side = rules.close(clock, troop, rules.view("close", "leader", leader), dice)
-    return after
+    return rules.close(clock, troop, rules.view("close", "leader", leader), dice)
 
 
 def health(rules: Rules, me: Parts) -> float:

@@ -8,7 +8,8 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.options import Option
 
-F = TypeVar("F", bound=Callable[..., Any])
+Rule = Callable[..., Any]
+F = TypeVar("F", bound=Rule)
 
 # A game's own NamedTuple of small, finite values. The lab knows one of them: `out`.
 Parts = Any
@@ -140,7 +141,7 @@ class Game:
     """Named rules, options and presets, and how creatures are read and written."""
 
     name: str
-    rules: Sequence[Callable[..., Any]]
+    rules: Sequence[Rule]
     # A stat line and the rules in force, to a creature; and back, without name or notes.
     read: Callable[[str, Any], Any]
     write: Callable[[Any], str]

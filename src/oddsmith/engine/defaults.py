@@ -1,59 +1,56 @@
 """The rules that a game gets if it does not write its own."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
-
 from oddsmith.chance.dice import Dice
-from oddsmith.engine.contract import Changes, Clock, Move, Parts, Side, Troop, reads
+from oddsmith.engine.contract import Changes, Clock, Creature, Move, Parts, Rule, Side, Troop, reads
 from oddsmith.engine.options import Option, whole
+from oddsmith.engine.signatures import EngineRules
 from oddsmith.errors import IllegalMoveError
 from oddsmith.words import one_of
 
-if TYPE_CHECKING:
-    from oddsmith.engine.rules import Rules
 
-
-def open_fight(rules: "Rules", dice: Dice) -> Clock:
+def open_fight(rules: EngineRules, dice: Dice) -> Clock:
     """Decide who goes first."""
     return Clock.start(getattr(rules.options, "first", "a"), dice)
 
 
-def begin(rules: "Rules", clock: Clock, me: Parts, dice: Dice) -> tuple[bool, Changes]:
+def begin(rules: EngineRules, clock: Clock, me: Parts, dice: Dice) -> tuple[bool, Changes]:
     """Everyone in play may act."""
     return True, {}
 
 
-def close(rules: "Rules", clock: Clock, troop: Troop, leader: Parts, dice: Dice) -> Clock | Side:
+def close(
+    rules: EngineRules, clock: Clock, troop: Troop, leader: Parts, dice: Dice
+) -> Clock | Side:
     """Sides alternate."""
     return clock.passed()
 
 
-def nerve(rules: "Rules", me: Parts) -> float:
+def nerve(rules: EngineRules, me: Parts) -> float:
     """The first listed who is standing leads."""
     return 0
 
 
 @reads(through=["health"])
-def left(rules: "Rules", me: Parts) -> dict[str, float]:
+def left(rules: EngineRules, me: Parts) -> dict[str, float]:
     """What a winner has left."""
     return {"health": rules.health(me)}
 
 
-def check_options(rules: "Rules") -> None:
+def check_options(rules: EngineRules) -> None:
     """Refuse options that make no sense together."""
 
 
-def warnings(rules: "Rules", creature: Any) -> list[str]:
+def warnings(rules: EngineRules, creature: Creature) -> list[str]:
     """What these options change about a creature."""
     return []
 
 
-def status(rules: "Rules", me: Parts) -> dict[str, object]:
+def status(rules: EngineRules, me: Parts) -> dict[str, object]:
     """What the table shows of a creature."""
     return {name: value for name, value in me._asdict().items() if type(value) is int}
 
 
-def override(rules: "Rules", me: Parts, stat: str, value: str) -> Changes:
+def override(rules: EngineRules, me: Parts, stat: str, value: str) -> Changes:
     """The game master sets a part: a whole number, or yes or no."""
     settable = [name for name, now in me._asdict().items() if isinstance(now, int)]
     name = one_of(stat, settable, "stat")
@@ -62,27 +59,27 @@ def override(rules: "Rules", me: Parts, stat: str, value: str) -> Changes:
     return {name: whole(value, 0, 10_000, name)}
 
 
-def adjust(rules: "Rules", move: Move, circumstance: str) -> Move:
+def adjust(rules: EngineRules, move: Move, circumstance: str) -> Move:
     """A move under one of the game's circumstances."""
     return move
 
 
-def withdraw(rules: "Rules", me: Parts) -> Changes:
+def withdraw(rules: EngineRules, me: Parts) -> Changes:
     """What a creature sheds on going to the bench."""
     return {}
 
 
-def carry(rules: "Rules", me: Parts, rest: str) -> Changes:
+def carry(rules: EngineRules, me: Parts, rest: str) -> Changes:
     """What a creature takes to its next fight after a rest of `none`, `short` or `week`."""
     return {"out": me.out}
 
 
-def attempt(rules: "Rules", creature: Any, me: Parts, task: str, dice: Dice) -> bool:
+def attempt(rules: EngineRules, creature: Creature, me: Parts, task: str, dice: Dice) -> bool:
     """A save, check or spell that the game master calls for."""
     raise IllegalMoveError(f"The game {rules.game.name} has no saves or checks.")
 
 
-RULES: tuple[Callable[..., Any], ...] = (
+RULES: tuple[Rule, ...] = (
     open_fight,
     begin,
     close,

@@ -1,7 +1,7 @@
 """A fight at one moment: frozen, so that every step makes a new one."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
 from oddsmith.engine.contract import Blow, Clock, Creature, Move, Parts, Side, Troop
@@ -17,7 +17,7 @@ class Member(NamedTuple):
 
     creature: Any
     team: str = ""
-    carried: tuple[tuple[str, Any], ...] = ()
+    carried: tuple[tuple[str, Hashable], ...] = ()
 
 
 class Fighter(NamedTuple):

@@ -48,7 +48,7 @@ def whole(given: object, least: int, most: int, what: str = "the value") -> int:
     return within(int(text), least, most, what)
 
 
-def items_of(given: object, most: int) -> list[Any]:
+def items_of(given: object, most: int) -> list[object]:
     """A list from a file, or its items with commas between them."""
     items = [item.strip() for item in given.split(",")] if isinstance(given, str) else given
     if isinstance(items, int):

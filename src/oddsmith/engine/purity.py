@@ -3,17 +3,14 @@
 import inspect
 import random
 import traceback
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 from oddsmith.chance.dice import Dice
 from oddsmith.chance.rolled import SeededDice
-from oddsmith.engine.contract import Amount
+from oddsmith.engine.contract import Amount, Rule
 from oddsmith.errors import OddsmithError, RuleError
 from oddsmith.words import listed
-
-Rule = Callable[..., Any]
 
 # Every call is tested at first. After that a sample keeps watch, without the cost.
 _FIRST_CALLS, _THEN_EVERY = 300, 50

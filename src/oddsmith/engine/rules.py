@@ -3,20 +3,20 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Self
 
 from oddsmith.engine import defaults
-from oddsmith.engine.contract import Game, Parts
+from oddsmith.engine.contract import Game, Parts, Rule
 from oddsmith.engine.options import LAB_OPTIONS, Option
+from oddsmith.engine.signatures import EngineRules
 from oddsmith.engine.views import viewer
 from oddsmith.errors import RuleError
 from oddsmith.words import listed, look_up
 
-Rule = Callable[..., Any]
 REQUIRED = ("start", "moves", "aim", "roll", "health")
 
 
-class Rules:
+class Rules(EngineRules):
     """Every rule is an attribute, and is passed this object first, to reach options and rules."""
 
     def __init__(
@@ -48,12 +48,8 @@ class Rules:
         for key, rule in {**self.originals, **self.replaced}.items():
             look_up(key, self.originals, f"{game.name} rule")
             setattr(self, key, partial(rule, self))
-        self._viewers: dict[tuple[str, str], Callable[[Parts], Any]] = {}
+        self._viewers: dict[tuple[str, str], Callable[[Parts], Parts]] = {}
         self.check_options()
-
-    if TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Rule: ...
 
     def __repr__(self) -> str:
         return f"<Rules {self.title}>"
@@ -71,10 +67,10 @@ class Rules:
     def option(self, name: str) -> Option:
         return look_up(name, self.known_options, f"{self.preset} option")
 
-    def with_options(self, settings: Mapping[str, object]) -> "Rules":
+    def with_options(self, settings: Mapping[str, object]) -> Self:
         if not settings:
             return self
-        return Rules(
+        return type(self)(
             self.game, self.preset, {**self.settings, **settings}, self.replaced, self.name
         )
 
@@ -89,7 +85,7 @@ class Rules:
                 names.update(self.declared(helper, role))
         return frozenset(names)
 
-    def view(self, rule: str, role: str, parts: Parts) -> Any:
+    def view(self, rule: str, role: str, parts: Parts) -> Parts:
         show = self._viewers.get((rule, role))
         if show is None:
             show = viewer(parts._fields, self.declared(rule, role), rule, role)

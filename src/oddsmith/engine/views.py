@@ -4,7 +4,7 @@ from collections import namedtuple
 from collections.abc import Callable
 from functools import cache, partial
 from operator import itemgetter
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from oddsmith.engine.contract import Parts
 from oddsmith.errors import RuleError
@@ -14,7 +14,7 @@ from oddsmith.words import suggestion
 @cache
 def viewer(
     every: tuple[str, ...], declared: frozenset[str], rule: str, role: str
-) -> Callable[[Parts], Any]:
+) -> Callable[[Parts], Parts]:
     """A function from a creature's parts to a read-only, hashable view of the declared ones."""
     for name in declared.difference(every):
         raise RuleError(
@@ -32,7 +32,7 @@ def viewer(
         )
 
     fields = namedtuple("View", names)  # type: ignore[misc]
-    view: type[tuple[Any, ...]] = type(
+    view: type[tuple[object, ...]] = type(
         "View", (fields,), {"__slots__": (), "__getattr__": undeclared}
     )
     make = partial(tuple.__new__, view)

@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from oddsmith.engine.contract import Reach
-from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnknownNameError, within
 from oddsmith.games.odd.creature import Creature
+from oddsmith.games.odd.signatures import OddRules
 from oddsmith.games.odd.species import DexMove, Species
 from oddsmith.games.odd.statline import MOST_MOVES
 from oddsmith.words import fold, quoted, suggestion
@@ -80,14 +80,13 @@ def move_named(name: str) -> DexMove:
     raise UnknownNameError(f"There is no move called {quoted(name)}.{near}")
 
 
-def converted(rules: Rules, species: Species, moves: Sequence[str] = ()) -> Creature:
+def converted(rules: OddRules, species: Species, moves: Sequence[str] = ()) -> Creature:
     within(len(moves), 0, MOST_MOVES, "The number of moves")
     known = [move_named(move) for move in moves or species.moves]
-    creature: Creature = rules.options.dex_conversion.creature(species, known)
-    return creature
+    return rules.options.dex_conversion.creature(species, known)
 
 
-def look_up(text: str, rules: Rules) -> Creature | None:
+def look_up(text: str, rules: OddRules) -> Creature | None:
     """A `Species`, or a `Species[move, move]`."""
     listed = _WITH_MOVES.fullmatch(text)
     if not listed and (species := find_species(text)):

@@ -9,6 +9,7 @@ from typing import Any
 from oddsmith import files
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import LimitError, OddsmithError, OtherGameError, UnreadableError, located
+from oddsmith.games.odd.signatures import is_odd
 from oddsmith.rosters import own, pastes, spreadsheets
 from oddsmith.rosters.adventures import read_adventure
 from oddsmith.rosters.roster import Roster
@@ -50,7 +51,7 @@ def read_text(text: str, source: str, rules: Rules) -> Roster:
         return _read_json(text, source, rules)
     if spreadsheet := spreadsheets.read_delimited(text, source, rules):
         return spreadsheet
-    if rules.game.name == "odd" and pastes.is_paste(text, rules):
+    if is_odd(rules) and pastes.is_paste(text, rules):
         return pastes.read_paste(text, source, rules)
     tables, text = spreadsheets.markdown_tables(text, source, rules)
     roster = read_adventure(text, source, rules)
@@ -129,7 +130,7 @@ def _read_json(text: str, source: str, rules: Rules) -> Roster:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise UnreadableError(f"{source} is not valid JSON: {error}. Export it again.") from None
-    if rules.game.name != "odd" or not kettlewright.is_export(document):
+    if not is_odd(rules) or not kettlewright.is_export(document):
         raise OtherGameError(f"{source} is JSON, but no Kettlewright character for these rules.")
     return kettlewright.read_export(document, source)
 

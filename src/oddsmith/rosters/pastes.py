@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError, located
+from oddsmith.games.odd.signatures import OddRules
 from oddsmith.rosters import dex
 from oddsmith.rosters.roster import Roster
 from oddsmith.words import fold, tidy
@@ -30,7 +30,7 @@ class _Set:
     moves: dict[int, str] = field(default_factory=dict)  # by line
 
 
-def is_paste(text: str, rules: Rules) -> bool:
+def is_paste(text: str, rules: OddRules) -> bool:
     first, marked = "", False
     for line in filter(None, map(tidy, text.split("\n"))):
         if _DETAIL.fullmatch(line) or _TEAM.fullmatch(line):
@@ -42,7 +42,7 @@ def is_paste(text: str, rules: Rules) -> bool:
     return marked or " @ " in first or dex.find_species(_names(first)[1]) is not None
 
 
-def read_paste(text: str, source: str, rules: Rules) -> Roster:
+def read_paste(text: str, source: str, rules: OddRules) -> Roster:
     roster = Roster(source, warnings=[IGNORED])
     for each in _sets(text, PurePath(source).stem):
         nickname, species = _names(each.first_line)

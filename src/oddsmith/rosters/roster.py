@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
+from oddsmith.engine.contract import Creature
 from oddsmith.engine.fight import MOST_A_SIDE, Member
 from oddsmith.errors import LimitError, OddsmithError, OtherGameError, UnreadableError, within
 from oddsmith.words import fold, listed, tidy
@@ -39,7 +39,7 @@ class Roster:
 
     def add(
         self,
-        creature: Any,
+        creature: Creature,
         name: str = "",
         notes: Sequence[str] = (),
         team: str = "",

@@ -15,6 +15,7 @@ from oddsmith.errors import (
     of_kind,
     within,
 )
+from oddsmith.games.odd.signatures import is_odd
 from oddsmith.rosters import dex, formats, library
 from oddsmith.rosters.roster import Roster, head_count
 from oddsmith.words import quoted, suggestion, tidy
@@ -111,7 +112,7 @@ class Shelf:
     def names(self) -> Iterable[str]:
         for roster in self._shelves():
             yield from roster.names()
-        if self.rules.game.name == "odd":
+        if is_odd(self.rules):
             yield from (species.name for species in dex.all_species().values())
 
     def _of_this_game(self, member: Member) -> Member:
@@ -150,7 +151,7 @@ class Shelf:
         for roster in self._shelves():
             if members := roster.named(name):
                 return members
-        species = dex.look_up(name, self.rules) if self.rules.game.name == "odd" else None
+        species = dex.look_up(name, self.rules) if is_odd(self.rules) else None
         return [Member(species)] if species else []
 
     def _is_file(self, thing: str) -> bool:

@@ -1,6 +1,6 @@
 """What a page or a script may ask. No field is ever taken for the name of a file."""
 
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
@@ -13,6 +13,7 @@ from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError
 from oddsmith.games.ogres.character import Character
+from oddsmith.games.ogres.signatures import OgresRules, is_ogres
 from oddsmith.lab.judge import Judge
 from oddsmith.playtests.ogres import conversions, pools
 from oddsmith.playtests.ogres.odds import Odds
@@ -23,6 +24,7 @@ from oddsmith.rosters.shelf import Shelf, warnings_about
 from oddsmith.web import work
 from oddsmith.web.work import field
 
+R = TypeVar("R", bound=Rules)
 Short = Annotated[str, Field(max_length=2000)]
 Pasted = Annotated[str, Field(max_length=50_000)]
 Seed = Annotated[int | None, Field(ge=-(10**18), le=10**18)]
@@ -68,7 +70,7 @@ class Ruled(Question):
             text = self.house_rules.strip()
             return registry.from_text(text, "house rules", preset.preset) if text else preset
 
-    def in_force(self, base: Rules) -> Rules:
+    def in_force(self, base: R) -> R:
         with field("options"):
             return base.with_options(self.options)
 
@@ -117,10 +119,10 @@ class FightQuestion(Sides):
 
 
 class OgresQuestion(Ruled):
-    def ogres(self) -> Rules:
+    def ogres(self) -> OgresRules:
         with field("house_rules"):
             rules = self.base("ogres")
-            if rules.game.name != "ogres":
+            if not is_ogres(rules):
                 raise UnreadableError("These are not O.G.R.E.S. rules.")
         return self.in_force(rules)
 

@@ -1,14 +1,14 @@
 """The Odd family: Into the Oddish, Into the Odd and Cairn."""
 
 from oddsmith.engine.contract import Game
-from oddsmith.games.odd import accuracy, attacks, boosts, creature, rulings, statline, turns, wounds
+from oddsmith.games.odd import accuracy, attacks, boosts, rulings, statline, turns, vitals, wounds
 from oddsmith.games.odd.options import OPTIONS, PRESETS
 from oddsmith.games.odd.starters import STARTERS
 
 GAME = Game(
     name="odd",
     rules=(
-        *(creature.start, creature.moves, creature.health, creature.left),
+        *(vitals.start, vitals.moves, vitals.health, vitals.left),
         *(turns.open_fight, turns.begin, turns.close, turns.shaken, turns.nerve),
         *(attacks.aim, attacks.roll),
         *(boosts.boosts, boosts.boosted, boosts.roll_damage),

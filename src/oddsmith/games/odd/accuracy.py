@@ -1,40 +1,32 @@
 """Accuracy and evasion: a chain of dice whose highest result an attack must beat."""
 
-from typing import NamedTuple
-
 from oddsmith.chance.dice import Dice, Role
 from oddsmith.engine.contract import Changes, reads
-from oddsmith.engine.rules import Rules
 from oddsmith.games.odd.creature import Parts
-
-
-class Threshold(NamedTuple):
-    """A recorded result, or the sides of a die to roll afresh."""
-
-    effect: str
-    on: Role
-    result: int
-    die: int
+from oddsmith.games.odd.shots import Threshold
+from oddsmith.games.odd.signatures import OddRules
 
 
 @reads(me="accuracy accuracy_steps")
-def lower_accuracy(rules: Rules, me: Parts, steps: int, dice: Dice) -> Changes:
+def lower_accuracy(rules: OddRules, me: Parts, steps: int, dice: Dice) -> Changes:
     """Roll the next dice of the accuracy chain; the highest result so far stands."""
     return _climb(rules, "accuracy", me.accuracy, me.accuracy_steps, steps, dice)
 
 
 @reads(me="evasion evasion_steps")
-def raise_evasion(rules: Rules, me: Parts, steps: int, dice: Dice) -> Changes:
+def raise_evasion(rules: OddRules, me: Parts, steps: int, dice: Dice) -> Changes:
     """Roll the next dice of the evasion chain; the highest result so far stands."""
     return _climb(rules, "evasion", me.evasion, me.evasion_steps, steps, dice)
 
 
-def _chain(rules: Rules, effect: str) -> tuple[int, ...]:
-    return tuple(getattr(rules.options, f"{effect}_chain"))
+def chain_of(rules: OddRules, effect: str) -> tuple[int, ...]:
+    return rules.options.accuracy_chain if effect == "accuracy" else rules.options.evasion_chain
 
 
-def _climb(rules: Rules, effect: str, result: int, taken: int, steps: int, dice: Dice) -> Changes:
-    ahead = _chain(rules, effect)[taken : taken + steps]
+def _climb(
+    rules: OddRules, effect: str, result: int, taken: int, steps: int, dice: Dice
+) -> Changes:
+    ahead = chain_of(rules, effect)[taken : taken + steps]
     if not ahead:
         dice.say(f"is at the end of the {effect} chain, so nothing is rolled")
         return {}
@@ -57,11 +49,11 @@ def _best_of(chain: tuple[int, ...], why: str, dice: Dice) -> int:
 
 
 @reads(actor="accuracy accuracy_steps", target="evasion evasion_steps")
-def thresholds(rules: Rules, actor: Parts, target: Parts) -> tuple[Threshold, ...]:
+def thresholds(rules: OddRules, actor: Parts, target: Parts) -> tuple[Threshold, ...]:
     """The attacker's lowered accuracy and the target's raised evasion, where they are in force."""
 
     def threshold(effect: str, on: Role, result: int, steps: int) -> Threshold:
-        afresh = _chain(rules, effect)[:steps] if rules.options.threshold == "each-attack" else ()
+        afresh = chain_of(rules, effect)[:steps] if rules.options.threshold == "each-attack" else ()
         return Threshold(effect, on, result, afresh[-1] if afresh else 0)
 
     both = (
@@ -71,6 +63,6 @@ def thresholds(rules: Rules, actor: Parts, target: Parts) -> tuple[Threshold, ..
     return tuple(each for each in both if each.result or each.die)
 
 
-def misses(rules: Rules, roll: int, result: int) -> bool:
+def misses(rules: OddRules, roll: int, result: int) -> bool:
     """Whether a damage roll fails against an accuracy or evasion result."""
     return roll < result if rules.options.miss == "below" else roll <= result

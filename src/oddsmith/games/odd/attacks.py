@@ -1,14 +1,10 @@
 """Aiming a move and rolling it."""
 
-from dataclasses import dataclass
-
 from oddsmith.chance.dice import Dice
-from oddsmith.engine import contract
 from oddsmith.engine.contract import Blow, Effect, Reach, reads
-from oddsmith.engine.rules import Rules
-from oddsmith.games.odd.accuracy import Threshold
-from oddsmith.games.odd.boosts import Pool
 from oddsmith.games.odd.creature import Move, Parts, Shift
+from oddsmith.games.odd.shots import Shot
+from oddsmith.games.odd.signatures import OddRules
 
 _SHIFTS = {
     "attack": "shift_attack",
@@ -18,21 +14,8 @@ _SHIFTS = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
-class Shot(contract.Shot):
-    """`pool` is None for a move that deals no damage."""
-
-    pool: Pool | None = None
-    why: str = ""
-    immune: bool = False
-    thresholds: tuple[Threshold, ...] = ()
-    armor: int = 0
-    on_target: tuple[Effect, ...] = ()
-    on_actor: tuple[Effect, ...] = ()
-
-
 @reads(actor="detachment", target="types armor detachment", through=["boosts", "thresholds"])
-def aim(rules: Rules, move: Move, actor: Parts, target: Parts) -> Shot:
+def aim(rules: OddRules, move: Move, actor: Parts, target: Parts) -> Shot:
     """Everything about a move that is known before a die is rolled."""
     on_target = tuple(effect_of(shift) for shift in move.shifts if shift.onto == move.reach)
     on_actor = tuple(effect_of(shift) for shift in move.shifts if shift.onto != move.reach)
@@ -54,7 +37,7 @@ def aim(rules: Rules, move: Move, actor: Parts, target: Parts) -> Shot:
     )
 
 
-def roll(rules: Rules, shot: Shot, dice: Dice) -> Blow:
+def roll(rules: OddRules, shot: Shot, dice: Dice) -> Blow:
     """There is no roll to hit: roll damage, and see whether accuracy or evasion spoils it."""
     if shot.immune:
         dice.say("does nothing: the target is immune")

@@ -1,33 +1,17 @@
 """What boosts an attack, and the three designs for what a boost does to its dice."""
 
-from typing import NamedTuple
-
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import Amount, Changes, reads
-from oddsmith.engine.rules import Rules
 from oddsmith.games.odd.creature import Move, Parts
 from oddsmith.games.odd.damage import Damage
+from oddsmith.games.odd.shots import Pool
+from oddsmith.games.odd.signatures import OddRules
 
 SIZES = (4, 6, 8, 10, 12)
 
 
-class Pool(NamedTuple):
-    """The damage is rolled `times` times, and the highest or the lowest is kept."""
-
-    damage: Damage
-    times: int = 1
-    keep_highest: bool = True
-
-    def __str__(self) -> str:
-        if self.times == 1:
-            return str(self.damage)
-        plain = str(self.damage)[1:].isdigit()
-        dice = f"{self.times}{self.damage}" if plain else f"{self.damage} {self.times} times"
-        return f"{dice}, keep {'highest' if self.keep_highest else 'lowest'}"
-
-
 @reads(actor="types attack detachment", target="types defense detachment")
-def boosts(rules: Rules, move: Move, actor: Parts, target: Parts) -> list[tuple[str, int]]:
+def boosts(rules: OddRules, move: Move, actor: Parts, target: Parts) -> list[tuple[str, int]]:
     """Each reason for a boost, with its size. They add up."""
     chart = rules.options.type_chart
     defenses = [chart[name] for name in target.types]
@@ -45,7 +29,7 @@ def boosts(rules: Rules, move: Move, actor: Parts, target: Parts) -> list[tuple[
     return [(reason, size) for reason, size in reasons if size]
 
 
-def boosted(rules: Rules, damage: Damage, boost: int) -> Pool:
+def boosted(rules: OddRules, damage: Damage, boost: int) -> Pool:
     """The dice for a net boost, under the `boosts` option."""
     if rules.options.boosts == "pool" or not boost:
         return Pool(damage, 1 + abs(boost), boost >= 0)
@@ -57,25 +41,25 @@ def boosted(rules: Rules, damage: Damage, boost: int) -> Pool:
     return Pool(damage.resized(steps))
 
 
-def roll_damage(rules: Rules, pool: Pool, why: str, dice: Dice) -> Amount:
+def roll_damage(rules: OddRules, pool: Pool, why: str, dice: Dice) -> Amount:
     """The kept damage roll, before Armor."""
     keep = dice.highest if pool.keep_highest else dice.lowest
     return keep(pool.times, pool.damage.roll, why)
 
 
 @reads(me="attack")
-def shift_attack(rules: Rules, me: Parts, by: int, dice: Dice) -> Changes:
+def shift_attack(rules: OddRules, me: Parts, by: int, dice: Dice) -> Changes:
     """Move the attack stage, up to its cap."""
     return _shifted(rules, "attack", me.attack, by, dice)
 
 
 @reads(me="defense")
-def shift_defense(rules: Rules, me: Parts, by: int, dice: Dice) -> Changes:
+def shift_defense(rules: OddRules, me: Parts, by: int, dice: Dice) -> Changes:
     """Move the defense stage, up to its cap."""
     return _shifted(rules, "defense", me.defense, by, dice)
 
 
-def _shifted(rules: Rules, stat: str, stage: int, by: int, dice: Dice) -> Changes:
+def _shifted(rules: OddRules, stat: str, stage: int, by: int, dice: Dice) -> Changes:
     cap = rules.options.stage_cap
     new = min(max(stage + by, -cap), cap)
     dice.say(f"is now at {stat} {new:+}" if new != stage else f"stays at {stat} {new:+}, the cap")

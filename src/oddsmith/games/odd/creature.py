@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from oddsmith.engine import contract
-from oddsmith.engine.contract import Reach, Side, reads
-from oddsmith.engine.rules import Rules
+from oddsmith.engine.contract import Reach
 from oddsmith.errors import UnreadableError
 from oddsmith.games.odd.damage import Damage, die
 
@@ -87,36 +86,3 @@ class Parts(NamedTuple):
     accuracy_steps: int = 0
     evasion: int = 0
     evasion_steps: int = 0
-
-
-def start(rules: Rules, creature: Creature, side: Side) -> Parts:
-    """A creature's parts as a fight begins."""
-    return Parts(
-        hp=creature.hp,
-        strength=creature.strength,
-        dex=creature.dex,
-        wil=creature.wil,
-        armor=creature.armor,
-        types=creature.types,
-        detachment=creature.detachment,
-        player=side == Side.A,
-        full_strength=creature.strength,
-    )
-
-
-def moves(rules: Rules, creature: Creature) -> tuple[Move, ...]:
-    """A creature with no usable attack is unarmed."""
-    armed = any(move.attack and move.usable for move in creature.moves)
-    return creature.moves if armed else (*creature.moves, UNARMED)
-
-
-@reads(me="hp strength")
-def health(rules: Rules, me: Parts) -> float:
-    """Roughly the harm that would put it out. Any wound may do so, so STR counts for a third."""
-    return me.hp + me.strength / 3
-
-
-@reads(me="hp strength full_strength")
-def left(rules: Rules, me: Parts) -> dict[str, float]:
-    """What a winner has left."""
-    return {"hp": me.hp, "str": me.strength, "wounded": me.strength < me.full_strength}

@@ -5,10 +5,11 @@ from typing import NamedTuple
 from oddsmith.chance.dice import Dice
 from oddsmith.engine import acts
 from oddsmith.engine.contract import Reach, Side
-from oddsmith.engine.rules import Rules
-from oddsmith.games.odd.attacks import Shot, effect_of
+from oddsmith.games.odd.attacks import effect_of
 from oddsmith.games.odd.creature import Creature, Parts, Shift, new_move
 from oddsmith.games.odd.damage import Damage
+from oddsmith.games.odd.shots import Shot
+from oddsmith.games.odd.signatures import OddRules
 
 
 class OneAttack(NamedTuple):
@@ -21,7 +22,7 @@ class OneAttack(NamedTuple):
     evasion: int = 0
     armor: int = 0
 
-    def roll(self, rules: Rules, dice: Dice) -> tuple[bool, int]:
+    def roll(self, rules: OddRules, dice: Dice) -> tuple[bool, int]:
         """Whether it hit, and its damage."""
         actor, target = self._pair(rules)
         dice.about("The attacker", "Its foe")
@@ -32,21 +33,21 @@ class OneAttack(NamedTuple):
         blow = rules.roll(self._aim(rules, actor, target), dice)
         return bool(blow.on_target), blow.harm
 
-    def dice_in_words(self, rules: Rules) -> str:
+    def dice_in_words(self, rules: OddRules) -> str:
         return str(self._aim(rules, *self._pair(rules)).pool)
 
-    def _pair(self, rules: Rules) -> tuple[Parts, Parts]:
+    def _pair(self, rules: OddRules) -> tuple[Parts, Parts]:
         actor = rules.start(Creature(hp=1), Side.A)
         target = rules.start(Creature(hp=1, armor=self.armor), Side.B)
         return actor._replace(attack=self.boost, accuracy=self.threshold), target
 
-    def _aim(self, rules: Rules, actor: Parts, target: Parts) -> Shot:
+    def _aim(self, rules: OddRules, actor: Parts, target: Parts) -> Shot:
         shot = acts.aim(rules, new_move("attack", self.damage), actor, target)
         assert isinstance(shot, Shot)
         return shot
 
 
-def _shifted(rules: Rules, me: Parts, shift: Shift, dice: Dice) -> Parts:
+def _shifted(rules: OddRules, me: Parts, shift: Shift, dice: Dice) -> Parts:
     effects = (effect_of(shift),) if shift.by else ()
     after: Parts = dice.settle(lambda dice: acts.land(rules, effects, me, dice)[0])
     return after

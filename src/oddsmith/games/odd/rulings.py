@@ -6,14 +6,14 @@ from oddsmith.chance.dice import Dice
 from oddsmith.engine import defaults
 from oddsmith.engine.contract import Changes
 from oddsmith.engine.options import whole
-from oddsmith.engine.rules import Rules
 from oddsmith.games.odd.creature import Creature, Move, Parts
+from oddsmith.games.odd.signatures import OddRules
 from oddsmith.words import one_of
 
 CIRCUMSTANCES = ("impaired", "enhanced")
 
 
-def status(rules: Rules, me: Parts) -> dict[str, object]:
+def status(rules: OddRules, me: Parts) -> dict[str, object]:
     """What the table shows of a creature."""
     return {
         "hp": me.hp,
@@ -26,7 +26,7 @@ def status(rules: Rules, me: Parts) -> dict[str, object]:
     }
 
 
-def override(rules: Rules, me: Parts, stat: str, value: str) -> Changes:
+def override(rules: OddRules, me: Parts, stat: str, value: str) -> Changes:
     """The game master sets a part. STR 0 is death."""
     name = {"str": "strength", "armour": "armor"}.get(stat.lower(), stat.lower())
     if name in ("attack", "defense"):
@@ -35,19 +35,19 @@ def override(rules: Rules, me: Parts, stat: str, value: str) -> Changes:
     return {**changes, "out": True} if changes.get("strength") == 0 else changes
 
 
-def adjust(rules: Rules, move: Move, circumstance: str) -> Move:
+def adjust(rules: OddRules, move: Move, circumstance: str) -> Move:
     """The game master may call an attack impaired or enhanced."""
     if circumstance == "impaired":
         return replace(move, impaired=True)
     return replace(move, enhanced=True)
 
 
-def withdraw(rules: Rules, me: Parts) -> Changes:
+def withdraw(rules: OddRules, me: Parts) -> Changes:
     """Going to the bench clears stages."""
     return {"attack": 0, "defense": 0}
 
 
-def carry(rules: Rules, me: Parts, rest: str) -> Changes:
+def carry(rules: OddRules, me: Parts, rest: str) -> Changes:
     """A short rest restores HP, and a week's rest restores scores. The dead stay dead."""
     if rest == "week" and me.strength:
         return {}
@@ -55,7 +55,7 @@ def carry(rules: Rules, me: Parts, rest: str) -> Changes:
     return {**kept, "hp": me.hp} if rest == "none" or me.out else kept
 
 
-def attempt(rules: Rules, creature: Creature, me: Parts, task: str, dice: Dice) -> bool:
+def attempt(rules: OddRules, creature: Creature, me: Parts, task: str, dice: Dice) -> bool:
     """A STR, DEX or WIL save."""
     scores = {"STR": me.strength, "DEX": me.dex, "WIL": me.wil}
     name = one_of(task.lower().removesuffix("save"), scores, "save")

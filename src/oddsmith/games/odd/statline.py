@@ -3,11 +3,11 @@
 import re
 
 from oddsmith.engine.contract import Column
-from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, OtherGameError, within
 from oddsmith.games.odd.creature import USUAL_SCORE, Creature, Move
 from oddsmith.games.odd.damage import DAMAGE
 from oddsmith.games.odd.movetext import read_moves, write_move
+from oddsmith.games.odd.signatures import OddRules
 from oddsmith.games.scores import Scores
 from oddsmith.words import listed, one_of
 
@@ -41,7 +41,7 @@ COLUMNS = (
 )
 
 
-def read(text: str, rules: Rules) -> Creature:
+def read(text: str, rules: OddRules) -> Creature:
     line = _SCORES.take_apart(_UNARMORED.sub("0 Armor", text))
     line.check()
     if "HP" not in line.scores:
@@ -112,7 +112,7 @@ def write(creature: Creature) -> str:
     return ", ".join(pieces)
 
 
-def describe(creature: Creature, rules: Rules) -> dict[str, object]:
+def describe(creature: Creature, rules: OddRules) -> dict[str, object]:
     def described(move: Move) -> dict[str, object]:
         damage = str(move.damage) if move.damage else None
         return {"name": move.name, "damage": damage, "usable": move.usable}

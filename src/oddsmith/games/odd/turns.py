@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import Changes, Clock, Side, Troop, reads
-from oddsmith.engine.rules import Rules
 from oddsmith.games.odd.creature import Parts
+from oddsmith.games.odd.signatures import OddRules
 
 
 class Memory(NamedTuple):
@@ -15,14 +15,14 @@ class Memory(NamedTuple):
     shaken: int
 
 
-def open_fight(rules: Rules, dice: Dice) -> Clock:
+def open_fight(rules: OddRules, dice: Dice) -> Clock:
     """Decide who goes first."""
     first = rules.options.first
     return Clock.start(first, dice)._replace(memory=(first == "dex", 0))
 
 
 @reads(me="dex")
-def begin(rules: Rules, clock: Clock, me: Parts, dice: Dice) -> tuple[bool, Changes]:
+def begin(rules: OddRules, clock: Clock, me: Parts, dice: Dice) -> tuple[bool, Changes]:
     """Under `first = dex`, side A's members need a DEX save to act in the first turn."""
     if not _memory(clock).dex_saves:
         return True, {}
@@ -32,7 +32,7 @@ def begin(rules: Rules, clock: Clock, me: Parts, dice: Dice) -> tuple[bool, Chan
 
 
 @reads(through=["shaken"], leader="wil")
-def close(rules: Rules, clock: Clock, troop: Troop, leader: Parts, dice: Dice) -> Clock | Side:
+def close(rules: OddRules, clock: Clock, troop: Troop, leader: Parts, dice: Dice) -> Clock | Side:
     """Side B saves for morale, once a turn at most, whenever it has a new cause."""
     shaken = _memory(clock).shaken
     if rules.options.morale == "on" and clock.side == Side.A:
@@ -46,14 +46,14 @@ def close(rules: Rules, clock: Clock, troop: Troop, leader: Parts, dice: Dice) -
 
 
 @reads(leader="hp")
-def shaken(rules: Rules, troop: Troop, leader: Parts) -> int:
+def shaken(rules: OddRules, troop: Troop, leader: Parts) -> int:
     """Count the causes: a first casualty and half its number lost, or for a lone foe, 0 HP."""
     if troop.size == 1:
         return int(leader.hp == 0)
     return (troop.standing < troop.size) + (2 * troop.standing <= troop.size)
 
 
-def nerve(rules: Rules, me: Parts) -> float:
+def nerve(rules: OddRules, me: Parts) -> float:
     """The best standing WIL saves for the side."""
     return me.wil
 

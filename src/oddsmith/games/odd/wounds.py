@@ -4,24 +4,24 @@ import re
 
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import Amount, Changes, reads
-from oddsmith.engine.rules import Rules
 from oddsmith.games.odd.creature import UNARMED, Creature, Parts
 from oddsmith.games.odd.damage import DAMAGE
+from oddsmith.games.odd.signatures import OddRules
 
 LAST_SCAR = 12
 
 
-def save(rules: Rules, score: int, why: str, dice: Dice) -> bool:
+def save(rules: OddRules, score: int, why: str, dice: Dice) -> bool:
     """A d20 at or under the score. A 1 always passes and a 20 always fails."""
     return dice.between(20, 1, min(max(score, 1), 19), f"{why}, against {score}")
 
 
-def after_armor(rules: Rules, roll: int, armor: int) -> Amount:
+def after_armor(rules: OddRules, roll: int, armor: int) -> Amount:
     """Armor, up to its cap, comes off the roll."""
-    return max(0, roll - min(armor, int(rules.options.armor_cap)))
+    return max(0, roll - min(armor, rules.options.armor_cap))
 
 
-def warnings(rules: Rules, creature: Creature) -> list[str]:
+def warnings(rules: OddRules, creature: Creature) -> list[str]:
     """Armor above the cap, and dice in the notes of one who was left unarmed."""
     cap = rules.options.armor_cap
     over = f"has {creature.armor} Armor, of which {cap} counts (armor_cap)"
@@ -31,7 +31,7 @@ def warnings(rules: Rules, creature: Creature) -> list[str]:
 
 
 @reads(me="hp strength", through=["scar"])
-def wound(rules: Rules, me: Parts, damage: int, dice: Dice) -> Changes:
+def wound(rules: OddRules, me: Parts, damage: int, dice: Dice) -> Changes:
     """Damage comes off HP, then off STR, which calls for a save against the new STR."""
     if not damage:
         dice.say("takes no damage")
@@ -50,7 +50,7 @@ def wound(rules: Rules, me: Parts, damage: int, dice: Dice) -> Changes:
 
 
 @reads(me="player")
-def scar(rules: Rules, me: Parts, hp_lost: int, dice: Dice) -> bool:
+def scar(rules: OddRules, me: Parts, hp_lost: int, dice: Dice) -> bool:
     """A member of side A who is taken to exactly 0 HP gets the scar in the row of the HP lost."""
     if rules.options.scars == "off" or not me.player:
         return False

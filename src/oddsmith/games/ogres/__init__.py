@@ -1,7 +1,7 @@
 """O.G.R.E.S., with its dice pools and its three other modes."""
 
 from oddsmith.engine.contract import Game
-from oddsmith.games.ogres import character, combat, luck, options, statline, tasks
+from oddsmith.games.ogres import attempts, combat, luck, options, statline, tasks
 
 GAME = Game(
     name="ogres",
@@ -11,7 +11,7 @@ GAME = Game(
         *(luck.backfires, luck.backfire, luck.rule_of_2, luck.chance),
         *(combat.start, combat.moves, combat.aim, combat.roll, combat.hurt),
         *(combat.health, combat.left, combat.status, combat.override, combat.carry),
-        *(character.attempt, options.check_options),
+        *(attempts.attempt, options.check_options),
     ),
     options=options.OPTIONS,
     read=statline.read,

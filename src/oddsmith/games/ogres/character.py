@@ -1,15 +1,11 @@
 """A character as totals: the same in every mode."""
 
-import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import Creature, Move
-from oddsmith.engine.rules import Rules
-from oddsmith.errors import UnreadableError, within
-from oddsmith.games.ogres.tasks import Task
-from oddsmith.words import fold, look_up, plain_dashes
+from oddsmith.errors import within
+from oddsmith.words import fold, look_up
 
 MOST_BONUS, MOST_PERCENT, MOST_AC, SPELL_LEVELS = 100, 500, 50, 9
 CASTING = "casting"
@@ -65,6 +61,12 @@ class Character(Creature):
         return look_up(name, entries, f"entry on {self.name or 'this'}'s sheet")
 
 
+class Parts(NamedTuple):
+    vitality: int
+    ac: int
+    out: bool = False
+
+
 def checked_bonus(bonus: int) -> int:
     return within(bonus, -MOST_BONUS, MOST_BONUS, "A bonus")
 
@@ -76,46 +78,3 @@ def checked_percent(percent: int) -> int:
 def _canonical(name: str) -> str:
     words = [SYNONYMS.get(word, word) for word in name.lower().split() if word != "check"]
     return fold(" ".join(words))
-
-
-def task_of(rules: Rules, entry: Entry, modifier: int = 0, booms: int = 1) -> Task:
-    """A modifier joins the total before it becomes dice, unless it is a percentile penalty."""
-    if entry.percent:
-        task: Task = rules.ability(entry.value + max(modifier, 0), max(-modifier, 0), booms)
-    else:
-        task = rules.check(entry.value + modifier, booms)
-    return task
-
-
-def attempt(rules: Rules, creature: Character, me: object, task: str, dice: Dice) -> bool:
-    """A roll such as `stealth -20`, `+4`, `40%`, `spell 3`, `melee on AC 7` or `rule of 2`."""
-    text = plain_dashes(task).strip().lower()
-    if fold(text) == "ruleof2":
-        return bool(rules.rule_of_2(dice))
-    if aimed := re.fullmatch(r"(.+) on ac ?(-?\d{1,3})", text):
-        move = look_up(aimed[1], {each.name: each for each in creature.attacks}, "attack")
-        attack = rules.attack(move.bonus, within(int(aimed[2]), -MOST_AC, MOST_AC, "AC"))
-        damage = rules.damage(rules.roll_task(attack, dice), move.damage, dice)
-        dice.say(f"deals {damage}")
-        return bool(damage)
-    if cast := re.fullmatch(r"(?:spell|cast|level)(?: level)? ?(\d{1,3})(?: spell)?", text):
-        level = within(int(cast[1]), 1, SPELL_LEVELS, "A spell's level")
-        spell = rules.spell(creature.entry(CASTING).value, level)
-        booms = rules.roll_task(spell, dice)
-        if rules.backfires(spell, booms):
-            row = rules.backfire(dice)
-            dice.say(f"suffers a backfire: {backfire_row(rules, row)}")
-        return bool(booms >= spell.booms)
-    found = re.fullmatch(r"(?:(\d{1,3})%|(.*?)) ?(?:([-+]\d{1,2})%?)?(?:,? (\d) booms?)?", text)
-    if not found or not any(found.groups()[:3]):
-        raise UnreadableError("Name a roll, such as Strength, stealth -20, +4, 40% or spell 3.")
-    entry = creature.entry(found[2]) if found[2] else Entry("", int(found[1] or 0), bool(found[1]))
-    wanted = task_of(rules, entry, int(found[3] or 0), max(1, int(found[4] or 1)))
-    if wanted.kind == "pool" and not wanted.number:
-        dice.say(f"has nothing to roll: {'; '.join(wanted.how)}")
-    return bool(rules.roll_task(wanted, dice) >= wanted.booms)
-
-
-def backfire_row(rules: Rules, row: int) -> str:
-    text = rules.options.backfire_table.get(row)
-    return f"row {row}, {text}" if text else f"row {row}"

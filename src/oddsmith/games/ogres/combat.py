@@ -1,47 +1,31 @@
 """Fights: attacks against AC, and Vitality."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
-
 from oddsmith.chance.dice import Dice
-from oddsmith.engine import contract, defaults
+from oddsmith.engine import defaults
 from oddsmith.engine.contract import Blow, Changes, Effect, Side, reads
 from oddsmith.engine.options import whole
-from oddsmith.engine.rules import Rules
-from oddsmith.games.ogres.character import MOST_AC, Attack, Character
-from oddsmith.games.ogres.tasks import Task
+from oddsmith.games.ogres.character import MOST_AC, Attack, Character, Parts
+from oddsmith.games.ogres.rolls import Shot
+from oddsmith.games.ogres.signatures import OgresRules
 
 
-class Parts(NamedTuple):
-    vitality: int
-    ac: int
-    out: bool = False
-
-
-@dataclass(frozen=True, kw_only=True)
-class Shot(contract.Shot):
-    task: Task
-    damage: int
-    times: int
-
-
-def start(rules: Rules, creature: Character, side: Side) -> Parts:
+def start(rules: OgresRules, creature: Character, side: Side) -> Parts:
     """A character's parts as a fight begins."""
     return Parts(creature.vitality, creature.ac)
 
 
-def moves(rules: Rules, creature: Character) -> tuple[Attack, ...]:
+def moves(rules: OgresRules, creature: Character) -> tuple[Attack, ...]:
     """Only attacks: spells have no effects in a simulated fight."""
     return creature.attacks
 
 
 @reads(target="ac")
-def aim(rules: Rules, move: Attack, actor: Parts, target: Parts) -> Shot:
+def aim(rules: OgresRules, move: Attack, actor: Parts, target: Parts) -> Shot:
     """The attack's task against this AC."""
     return Shot(task=rules.attack(move.bonus, target.ac), damage=move.damage, times=move.times)
 
 
-def roll(rules: Rules, shot: Shot, dice: Dice) -> Blow:
+def roll(rules: OgresRules, shot: Shot, dice: Dice) -> Blow:
     """Each of the move's attacks, all on one target."""
 
     def strike(dice: Dice) -> int:
@@ -58,7 +42,7 @@ def roll(rules: Rules, shot: Shot, dice: Dice) -> Blow:
 
 
 @reads(me="vitality")
-def hurt(rules: Rules, me: Parts, damage: int, dice: Dice) -> Changes:
+def hurt(rules: OgresRules, me: Parts, damage: int, dice: Dice) -> Changes:
     """A creature at 0 Vitality is out."""
     vitality = max(0, me.vitality - damage)
     dice.say(
@@ -68,23 +52,23 @@ def hurt(rules: Rules, me: Parts, damage: int, dice: Dice) -> Changes:
 
 
 @reads(me="vitality")
-def health(rules: Rules, me: Parts) -> float:
+def health(rules: OgresRules, me: Parts) -> float:
     """The harm that would put it out."""
     return me.vitality
 
 
 @reads(me="vitality")
-def left(rules: Rules, me: Parts) -> dict[str, float]:
+def left(rules: OgresRules, me: Parts) -> dict[str, float]:
     """What a winner has left."""
     return {"vitality": me.vitality}
 
 
-def status(rules: Rules, me: Parts) -> dict[str, object]:
+def status(rules: OgresRules, me: Parts) -> dict[str, object]:
     """What the table shows of a creature."""
     return {"vitality": me.vitality, "ac": me.ac}
 
 
-def override(rules: Rules, me: Parts, stat: str, value: str) -> Changes:
+def override(rules: OgresRules, me: Parts, stat: str, value: str) -> Changes:
     """The game master sets a part. Vitality decides whether it is out."""
     if stat.lower() == "ac":
         return {"ac": whole(value, -MOST_AC, MOST_AC, "AC")}
@@ -92,7 +76,7 @@ def override(rules: Rules, me: Parts, stat: str, value: str) -> Changes:
     return {**changes, "out": not changes["vitality"]} if "vitality" in changes else changes
 
 
-def carry(rules: Rules, me: Parts, rest: str) -> Changes:
+def carry(rules: OgresRules, me: Parts, rest: str) -> Changes:
     """Any rest restores the Vitality of those standing, and a week brings back those who fell."""
     if rest == "week" or (rest == "short" and not me.out):
         return {}

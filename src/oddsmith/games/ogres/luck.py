@@ -1,16 +1,16 @@
 """The game master's rolls: backfire, the Rule of 2, and "x in y" chances."""
 
 from oddsmith.chance.dice import Dice
-from oddsmith.engine.rules import Rules
-from oddsmith.games.ogres.tasks import Task
+from oddsmith.games.ogres.rolls import Task
+from oddsmith.games.ogres.signatures import OgresRules
 
 
-def backfires(rules: Rules, task: Task, booms: int) -> bool:
+def backfires(rules: OgresRules, task: Task, booms: int) -> bool:
     """Whether a casting backfires: on no Booms at all, or on any failure."""
     return booms < (task.booms if rules.options.backfire_on == "failure" else 1)
 
 
-def backfire(rules: Rules, dice: Dice) -> int:
+def backfire(rules: OgresRules, dice: Dice) -> int:
     """The row of the backfire table: 2d10 in place of d20, and perhaps a third die for row 1."""
     if rules.options.mode != "pool":
         return dice.roll(20, "backfire")
@@ -20,7 +20,7 @@ def backfire(rules: Rules, dice: Dice) -> int:
     return row
 
 
-def rule_of_2(rules: Rules, dice: Dice) -> bool:
+def rule_of_2(rules: OgresRules, dice: Dice) -> bool:
     """A 1 or 2 on d6, or one of the post's three ways to roll that on d10s."""
     if rules.options.mode != "pool":
         return bool(rules.chance(2, 6, dice))
@@ -30,7 +30,7 @@ def rule_of_2(rules: Rules, dice: Dice) -> bool:
     return dice.between(10, low, high, f"{low} to {high} succeeds")
 
 
-def chance(rules: Rules, times: int, out_of: int, dice: Dice) -> bool:
+def chance(rules: OgresRules, times: int, out_of: int, dice: Dice) -> bool:
     """An "x in y" chance. With pools it rounds down to whole top faces of a d10."""
     mode, percent = rules.options.mode, 100 * times // out_of
     if mode == "classic":

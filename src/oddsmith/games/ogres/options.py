@@ -1,9 +1,9 @@
 """The options of O.G.R.E.S."""
 
 from oddsmith.engine.options import Option, entries_of, items_of, rows_of, whole
-from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError
 from oddsmith.games.ogres.character import MOST_BONUS, SPELL_LEVELS
+from oddsmith.games.ogres.signatures import OgresRules
 
 MODES = ("pool", "classic", "d20", "percentile")
 
@@ -18,7 +18,7 @@ def _numbers(given: object, first: int, least: int, most: int, smallest: int) ->
     return {whole(key, least, most, "a key"): whole(value, smallest, 100) for key, value in pairs}
 
 
-def check_options(rules: Rules) -> None:
+def check_options(rules: OgresRules) -> None:
     """A Boom must be a face of the die."""
     die, target = rules.options.die, rules.options.target
     if target > die:

@@ -3,7 +3,6 @@
 import re
 
 from oddsmith.engine.contract import Column
-from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, OtherGameError, UnreadableError, within
 from oddsmith.games.ogres.character import (
     CASTING,
@@ -14,6 +13,7 @@ from oddsmith.games.ogres.character import (
     checked_bonus,
     checked_percent,
 )
+from oddsmith.games.ogres.signatures import OgresRules
 from oddsmith.games.ogres.tasks import damage_in_words
 from oddsmith.games.scores import Scores
 from oddsmith.words import quoted
@@ -47,7 +47,7 @@ COLUMNS = (
 )
 
 
-def read(text: str, rules: Rules) -> Character:
+def read(text: str, rules: OgresRules) -> Character:
     line = _SCORES.take_apart(text)
     line.check()
     meant_for_us = "AC" in line.scores or "vitality" in text.lower()
@@ -132,7 +132,7 @@ def _name(name: str) -> str:
     return name if unmistakable else '"{}"'.format(name.replace('"', "'"))
 
 
-def describe(character: Character, rules: Rules) -> dict[str, object]:
+def describe(character: Character, rules: OgresRules) -> dict[str, object]:
     pool = rules.options.mode == "pool"
 
     def described(attack: Attack) -> dict[str, object]:

@@ -1,34 +1,16 @@
 """Checks, abilities, spells and attacks: what to roll for each, in every mode."""
 
-from typing import NamedTuple
-
 from oddsmith.chance.dice import Dice
 from oddsmith.chance.enumerator import outcomes
 from oddsmith.engine.contract import Amount
-from oddsmith.engine.rules import Rules
+from oddsmith.games.ogres.rolls import Task
+from oddsmith.games.ogres.signatures import OgresRules
 from oddsmith.words import counted
 
 POINTS_A_PIP = 5
 
 
-class Task(NamedTuple):
-    """A `pool` of `number` dice, a `d20` plus `number`, or a `d100` at or under `number`.
-
-    `how` explains the number. `rulings` names those of ours that it rests on.
-    """
-
-    kind: str
-    number: int
-    booms: int = 1
-    how: tuple[str, ...] = ()
-    rulings: tuple[str, ...] = ()
-
-    def noting(self, *how: str, ruling: str = "") -> "Task":
-        rulings = (*self.rulings, ruling) if ruling else self.rulings
-        return self._replace(how=(*how, *self.how), rulings=rulings)
-
-
-def check(rules: Rules, bonus: int, booms: int = 1) -> Task:
+def check(rules: OgresRules, bonus: int, booms: int = 1) -> Task:
     """A check or save, with every situational bonus already in the total."""
     if rules.options.mode != "pool":
         return _by_bonus(rules, bonus)
@@ -36,7 +18,7 @@ def check(rules: Rules, bonus: int, booms: int = 1) -> Task:
     return _pool(rules, dice, booms, f"{bonus:+} is {dice_in_words(dice)}")
 
 
-def ability(rules: Rules, percent: int, penalty: int = 0, booms: int = 1) -> Task:
+def ability(rules: OgresRules, percent: int, penalty: int = 0, booms: int = 1) -> Task:
     """A percentile ability. In a pool, only each full step of a penalty costs a die."""
     if rules.options.mode != "pool":
         task = _by_percent(rules, percent - penalty)
@@ -48,17 +30,17 @@ def ability(rules: Rules, percent: int, penalty: int = 0, booms: int = 1) -> Tas
     return _pool(rules, dice - lost, booms, *how[: 2 if penalty else 1])
 
 
-def spell(rules: Rules, percent: int, level: int) -> Task:
+def spell(rules: OgresRules, percent: int, level: int) -> Task:
     """A pool needs a Boom for each level. The other modes lose points for each above the first."""
     if rules.options.mode == "pool":
         booms = rules.options.booms_by_level.get(level, level)
-        task: Task = rules.ability(percent, 0, booms)
+        task = rules.ability(percent, 0, booms)
         return task._replace(how=(*task.how, f"level {level} needs {counted(booms, 'Boom')}"))
-    lessened: Task = rules.ability(percent, rules.options.spell_penalty * (level - 1))
+    lessened = rules.ability(percent, rules.options.spell_penalty * (level - 1))
     return lessened.noting(ruling="the classic penalty for spell level" * (level > 1))
 
 
-def attack(rules: Rules, bonus: int, ac: int) -> Task:
+def attack(rules: OgresRules, bonus: int, ac: int) -> Task:
     """AC descends: a pool adds half of it in dice, and the other modes add it to the bonus."""
     if rules.options.mode != "pool":
         added = f"{bonus:+} against AC {ac} is {bonus + ac:+}"
@@ -72,26 +54,26 @@ def attack(rules: Rules, bonus: int, ac: int) -> Task:
     return task.noting(ruling=f"rounding AC {rules.options.ac_rounding}" * bool(ac % step))
 
 
-def bonus_dice(rules: Rules, bonus: int) -> int:
+def bonus_dice(rules: OgresRules, bonus: int) -> int:
     """One die for every +2 or part of it, unless `dice_by_bonus` says otherwise."""
     by_bonus = rules.options.dice_by_bonus
     if listed := [entry for entry in by_bonus if entry <= bonus]:
-        return int(by_bonus[max(listed)])
-    return max(0, -(-bonus // int(rules.options.bonus_per_die)))
+        return by_bonus[max(listed)]
+    return max(0, -(-bonus // rules.options.bonus_per_die))
 
 
-def percent_dice(rules: Rules, percent: int) -> int:
+def percent_dice(rules: OgresRules, percent: int) -> int:
     """One die for every 10% or part of it."""
-    return -(-percent // int(rules.options.percent_per_die))
+    return -(-percent // rules.options.percent_per_die)
 
 
-def booms(rules: Rules, pool: int, why: str, dice: Dice) -> Amount:
+def booms(rules: OgresRules, pool: int, why: str, dice: Dice) -> Amount:
     """Roll a pool, and count its Booms."""
     sides, target = rules.options.die, rules.options.target
     return dice.total(pool, lambda dice: int(dice.between(sides, target, sides)), why)
 
 
-def roll_task(rules: Rules, task: Task, dice: Dice) -> Amount:
+def roll_task(rules: OgresRules, task: Task, dice: Dice) -> Amount:
     """The Booms rolled. Outside a pool, a success counts as one."""
     why = "; ".join(task.how)
     if task.kind == "pool":
@@ -101,16 +83,16 @@ def roll_task(rules: Rules, task: Task, dice: Dice) -> Amount:
     return int(dice.between(100, 1, task.number, why))
 
 
-def damage(rules: Rules, booms: int, bonus: int, dice: Dice) -> Amount:
+def damage(rules: OgresRules, booms: int, bonus: int, dice: Dice) -> Amount:
     """A hit deals a flat 3 and 1 for each further Boom, or outside a pool a d6; and the bonus."""
     if not booms:
         return 0
     if rules.options.mode == "pool":
-        return max(1, int(rules.options.flat_damage) + booms - 1 + bonus)
+        return max(1, rules.options.flat_damage + booms - 1 + bonus)
     return max(1, dice.roll(6, "damage") + bonus)
 
 
-def damage_in_words(rules: Rules, booms: int, bonus: int) -> str:
+def damage_in_words(rules: OgresRules, booms: int, bonus: int) -> str:
     """One number, or the range if it is rolled for."""
     dealt = outcomes(lambda dice: rules.damage(booms, bonus, dice))
     return " to ".join(map(str, sorted({min(dealt), max(dealt)})))
@@ -120,7 +102,7 @@ def dice_in_words(dice: int) -> str:
     return counted(dice, "die", "dice") if dice else "no dice"
 
 
-def _pool(rules: Rules, dice: int, booms: int, *how: str) -> Task:
+def _pool(rules: OgresRules, dice: int, booms: int, *how: str) -> Task:
     if base := rules.options.base_dice:
         dice, how = dice + base, (*how, f"every pool gets {base} more")
     if dice > 0:
@@ -130,14 +112,14 @@ def _pool(rules: Rules, dice: int, booms: int, *how: str) -> Task:
     return Task("pool", int(mercy), booms, (*how, fate), (fate,))
 
 
-def _by_bonus(rules: Rules, bonus: int) -> Task:
+def _by_bonus(rules: OgresRules, bonus: int) -> Task:
     if rules.options.mode != "percentile":
         return Task("d20", bonus, how=(f"d20{bonus:+} needs 20",))
     percent = POINTS_A_PIP * (bonus + 1)
     return _by_percent(rules, percent).noting(f"{bonus:+} is {percent}%", ruling="5 points a pip")
 
 
-def _by_percent(rules: Rules, percent: int) -> Task:
+def _by_percent(rules: OgresRules, percent: int) -> Task:
     if rules.options.mode != "d20":
         return Task("d100", percent, how=(f"d100 needs {percent} or under",))
     bonus = percent // POINTS_A_PIP - 1

@@ -11,12 +11,12 @@ from oddsmith.engine import acts
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Reach, Side
 from oddsmith.engine.fight import Member, line_up
-from oddsmith.engine.rules import Rules
 from oddsmith.games.odd.attacks import effect_of
 from oddsmith.games.odd.boosts import SIZES
 from oddsmith.games.odd.creature import Creature, Move, Shift, new_move
 from oddsmith.games.odd.damage import die
 from oddsmith.games.odd.one_attack import OneAttack
+from oddsmith.games.odd.signatures import OddRules
 from oddsmith.lab.judge import Judge, Method
 from oddsmith.studies import sweep
 from oddsmith.studies.bouts import Bout, Outcome, judge_bout
@@ -62,7 +62,7 @@ class Playtest(NamedTuple):
     readings: dict[tuple[str, str], Outcome]
 
 
-def playtest(rules: Rules, field: dict[str, list[Member]], running: sweep.Running) -> Playtest:
+def playtest(rules: OddRules, field: dict[str, list[Member]], running: sweep.Running) -> Playtest:
     designs = [rules.with_options({"boosts": design}) for design in DESIGNS]
     names, every = list(field), len(field) * (len(field) - 1)
     numbers = sorted({every * n // _MOST_PAIRS for n in range(_MOST_PAIRS)})
@@ -97,14 +97,14 @@ def playtest(rules: Rules, field: dict[str, list[Member]], running: sweep.Runnin
     )
 
 
-def _attack(rules: Rules, attack: OneAttack) -> tuple[Fraction, Fraction]:
+def _attack(rules: OddRules, attack: OneAttack) -> tuple[Fraction, Fraction]:
     """The chance to hit, and the mean damage."""
     found = outcomes(lambda dice: attack.roll(rules, dice)).items()
     hit, mean = (sum((result[at] * p for result, p in found), Fraction()) for at in (0, 1))
     return hit, mean
 
 
-def _shut_out(rules: Rules, sides: int, steps: int) -> Fraction:
+def _shut_out(rules: OddRules, sides: int, steps: int) -> Fraction:
     """The chance that after so many steps of lowered accuracy, this die can never hit again."""
     fresh = rules.start(Creature(hp=1), Side.A)
     effects = (effect_of(Shift("accuracy", -steps, Reach.FOE)),)
@@ -140,7 +140,7 @@ def _tricks(creatures: Sequence[Creature]) -> list[Trick]:
     return found[:_MOST_TRICKSTERS] or lent
 
 
-def _trial(rules: Rules, trick: Trick) -> Trial:
+def _trial(rules: OddRules, trick: Trick) -> Trial:
     user, move, foe = trick
     fight = line_up(rules, [Member(foe)], [Member(user)])
     before, after = (

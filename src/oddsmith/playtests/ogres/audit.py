@@ -6,9 +6,9 @@ from itertools import product
 from typing import NamedTuple
 
 from oddsmith.chance.enumerator import chance_of, outcomes
-from oddsmith.engine.rules import Rules
 from oddsmith.games.ogres.character import SPELL_LEVELS
-from oddsmith.games.ogres.tasks import Task
+from oddsmith.games.ogres.rolls import Task
+from oddsmith.games.ogres.signatures import OgresRules
 from oddsmith.playtests.ogres.odds import Odds
 
 BONUSES = range(19)
@@ -64,7 +64,7 @@ def audit(odds: Odds, bonuses: Iterable[int] = BONUSES) -> dict[str, Section]:
 
 def compared(
     odds: Odds,
-    task: Callable[[Rules], Task],
+    task: Callable[[OgresRules], Task],
     subject: str,
     at: int = 0,
     series: str = "",

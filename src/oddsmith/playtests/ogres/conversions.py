@@ -6,10 +6,12 @@ from itertools import groupby
 
 from oddsmith.chance.enumerator import chance_of
 from oddsmith.chance.rolled import SeededDice
-from oddsmith.engine.rules import Rules
-from oddsmith.games.ogres.character import CASTING, Character, task_of
+from oddsmith.games.ogres.attempts import task_of
+from oddsmith.games.ogres.character import CASTING, Attack, Character, Entry
 from oddsmith.games.ogres.options import MODES
-from oddsmith.games.ogres.tasks import Task, damage_in_words
+from oddsmith.games.ogres.rolls import Task
+from oddsmith.games.ogres.signatures import OgresRules
+from oddsmith.games.ogres.tasks import damage_in_words
 from oddsmith.playtests.ogres.audit import ARMOR_CLASSES, BONUSES, LEVELS, Row, compared
 from oddsmith.playtests.ogres.odds import Odds
 from oddsmith.playtests.ogres.report import change_in_words, small_print
@@ -19,7 +21,7 @@ from oddsmith.words import percent
 
 USUAL_AC = 7
 
-_Roll = tuple[str, str, Callable[[Rules], Task]]
+_Roll = tuple[str, str, Callable[[OgresRules], Task]]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -73,21 +75,25 @@ def conversion(
 
 
 def _rolls(character: Character, ac: int) -> Iterator[_Roll]:
-    def roll(name: str, total: object, rule: Callable[..., Task], *numbers: object) -> _Roll:
-        return name, str(total), lambda rules: rule(rules, *numbers)
+    def listed(entry: Entry) -> _Roll:
+        return entry.name, str(entry), lambda rules: task_of(rules, entry)
+
+    def spell(casting: Entry, level: int) -> _Roll:
+        return f"Level {level} spell", str(casting), lambda rules: rules.spell(casting.value, level)
+
+    def aimed(attack: Attack) -> _Roll:
+        name = f"{attack.name.title()} on AC {ac}"
+        return name, f"{attack.bonus:+}", lambda rules: rules.attack(attack.bonus, ac)
 
     for entry in character.entries:
-        if entry.name.lower() != CASTING:
-            yield roll(entry.name, entry, task_of, entry)
-            continue
-        for level in LEVELS:
-            yield roll(f"Level {level} spell", entry, lambda r, *n: r.spell(*n), entry.value, level)
-    for attack in character.attacks:
-        name = f"{attack.name.title()} on AC {ac}"
-        yield roll(name, f"{attack.bonus:+}", lambda r, *n: r.attack(*n), attack.bonus, ac)
+        if entry.name.lower() == CASTING:
+            yield from (spell(entry, level) for level in LEVELS)
+        else:
+            yield listed(entry)
+    yield from map(aimed, character.attacks)
 
 
-def _heading(character: Character, rules: Rules) -> list[Block]:
+def _heading(character: Character, rules: OgresRules) -> list[Block]:
     level = f", level {character.level}" * bool(character.level)
     hits = ", ".join(
         f"{each.name} {damage_in_words(rules, 1, each.damage)}" for each in character.attacks

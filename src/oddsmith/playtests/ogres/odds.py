@@ -6,8 +6,8 @@ from functools import cached_property
 
 from oddsmith.chance.dice import Dice
 from oddsmith.chance.enumerator import outcomes
-from oddsmith.engine.rules import Rules
-from oddsmith.games.ogres.tasks import Task
+from oddsmith.games.ogres.rolls import Task
+from oddsmith.games.ogres.signatures import OgresRules
 
 Known = dict[tuple[object, ...], dict[int, Fraction]]
 
@@ -15,7 +15,7 @@ Known = dict[tuple[object, ...], dict[int, Fraction]]
 class Odds:
     """Rules that differ only in how they build a task can share what is `known` of rolling one."""
 
-    def __init__(self, rules: Rules, known: Known | None = None) -> None:
+    def __init__(self, rules: OgresRules, known: Known | None = None) -> None:
         self.rules = rules
         self._known: Known = {} if known is None else known
 
@@ -23,7 +23,7 @@ class Odds:
     def classic(self) -> "Odds":
         """The yardstick, which rules replaced in Python leave as it is."""
         rules = self.rules
-        usual = Rules(rules.game, rules.preset, {**rules.settings, "mode": "classic"})
+        usual = type(rules)(rules.game, rules.preset, {**rules.settings, "mode": "classic"})
         return Odds(usual, None if rules.replaced else self._known)
 
     def under(self, options: Mapping[str, object]) -> "Odds":

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from oddsmith.chance.rolled import Event
-from oddsmith.engine.rules import Rules
-from oddsmith.games.ogres.character import backfire_row
-from oddsmith.games.ogres.tasks import Task
+from oddsmith.games.ogres.attempts import backfire_row
+from oddsmith.games.ogres.rolls import Task
+from oddsmith.games.ogres.signatures import OgresRules
 from oddsmith.playtests.ogres.audit import Row
 from oddsmith.playtests.ogres.report import chance_in_words, small_print
 from oddsmith.report.blocks import Bar, Block, Chart, Sheet, Table, Text, distribution, notes
@@ -54,7 +54,7 @@ class Backfire(Result):
 
 
 def task_odds(
-    rules: Rules,
+    rules: OgresRules,
     row: Row,
     how: Sequence[str],
     damage: Mapping[int, Fraction] | None = None,
@@ -125,7 +125,7 @@ def task_roll(
     )
 
 
-def backfire_odds(rules: Rules, outcomes: Mapping[int, Fraction]) -> Backfire:
+def backfire_odds(rules: OgresRules, outcomes: Mapping[int, Fraction]) -> Backfire:
     outcomes = dict(sorted(outcomes.items()))
     top = max(outcomes.values())
     likeliest = [row for row, chance in outcomes.items() if chance == top]
@@ -143,7 +143,7 @@ def backfire_odds(rules: Rules, outcomes: Mapping[int, Fraction]) -> Backfire:
     )
 
 
-def backfire_roll(rules: Rules, row: int, events: Sequence[Event]) -> Backfire:
+def backfire_roll(rules: OgresRules, row: int, events: Sequence[Event]) -> Backfire:
     lead = Text(f"Backfire: {backfire_row(rules, row)}.", "lead")
     blocks = [lead, *(Text(_capital(str(event))) for event in events)]
     return Backfire(

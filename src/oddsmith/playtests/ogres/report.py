@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import floor, log10
 
-from oddsmith.engine.rules import Rules
+from oddsmith.games.ogres.signatures import OgresRules
 from oddsmith.playtests.ogres.audit import Row, Section
 from oddsmith.playtests.ogres.calibrate import Calibration, Fit
 from oddsmith.report.blocks import Block, Chart, Sheet, Table, Text, notes
@@ -98,7 +98,7 @@ def _findings(key: str, section: Section) -> Iterator[tuple[float, str]]:
         yield 0.3 + float(rarest.classic), change_in_words(rarest)
 
 
-def audit_result(sections: Sections, rules: Rules) -> Audit:
+def audit_result(sections: Sections, rules: OgresRules) -> Audit:
     mode, found = rules.options.mode, findings(sections)
     chances = [section for section in sections.values() if section.is_chance]
     astray = [s.title.partition(":")[0].lower() for s in chances if s.worst_gap > _CLOSE]
@@ -123,7 +123,11 @@ def audit_result(sections: Sections, rules: Rules) -> Audit:
 
 
 def calibrated(
-    found: Calibration, before: Sections, after: Sections, rules: tuple[Rules, Rules], toml: str
+    found: Calibration,
+    before: Sections,
+    after: Sections,
+    rules: tuple[OgresRules, OgresRules],
+    toml: str,
 ) -> Calibrated:
     def gap(section: Section) -> str:
         size = float(section.worst_gap)
@@ -165,7 +169,7 @@ def calibrated(
     )
 
 
-def small_print(rows: Iterable[Row], rules: Rules) -> list[Block]:
+def small_print(rows: Iterable[Row], rules: OgresRules) -> list[Block]:
     rulings = dict.fromkeys(ruling for row in rows for ruling in row.rulings)
     ours = f"* Rests on a ruling of ours, not the designer's: {'; '.join(rulings)}."
     return notes(ours * bool(rulings), f"Rules: {rules.title}. Exact.")

@@ -1,0 +1,35 @@
+"""`Rules` as users see it: mypy cannot know their rules and options, so it allows any."""
+
+from typing import TYPE_CHECKING, Any
+
+from oddsmith.engine.contract import Rule
+from oddsmith.engine.rules import Rules
+
+if TYPE_CHECKING:
+
+    class AnyRules(Rules):
+        options: Any
+        # A game's own versions take and return its own types, such as a subclass of Shot.
+        start: Rule
+        moves: Rule
+        aim: Rule
+        roll: Rule
+        health: Rule
+        open_fight: Rule
+        begin: Rule
+        close: Rule
+        nerve: Rule
+        left: Rule
+        check_options: Rule
+        warnings: Rule
+        status: Rule
+        override: Rule
+        adjust: Rule
+        withdraw: Rule
+        carry: Rule
+        attempt: Rule
+
+        def __getattr__(self, name: str) -> Rule: ...
+
+else:
+    AnyRules = Rules

@@ -1,0 +1,30 @@
+"""What is to be rolled: a task, or an attack that has been aimed."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from oddsmith.engine import contract
+
+
+class Task(NamedTuple):
+    """A `pool` of `number` dice, a `d20` plus `number`, or a `d100` at or under `number`.
+
+    `how` explains the number. `rulings` names those of ours that it rests on.
+    """
+
+    kind: str
+    number: int
+    booms: int = 1
+    how: tuple[str, ...] = ()
+    rulings: tuple[str, ...] = ()
+
+    def noting(self, *how: str, ruling: str = "") -> "Task":
+        rulings = (*self.rulings, ruling) if ruling else self.rulings
+        return self._replace(how=(*how, *self.how), rulings=rulings)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shot(contract.Shot):
+    task: Task
+    damage: int
+    times: int
