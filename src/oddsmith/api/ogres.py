@@ -23,6 +23,7 @@ from oddsmith.games.ogres.character import (
 )
 from oddsmith.games.ogres.rolls import Task
 from oddsmith.games.ogres.signatures import OgresRules, is_ogres
+from oddsmith.games.ogres.tasks import strike
 from oddsmith.playtests.ogres import audit as auditing
 from oddsmith.playtests.ogres import conversions, pools, report
 from oddsmith.playtests.ogres.calibrate import DICE, LARGEST_POOL, Search
@@ -141,13 +142,8 @@ def attack(
     elif bonus is None or entry:
         raise UnreadableError("Give --bonus N, or an attack with its --sheet.")
     task = found.attack(to_hit, ac)
-
-    def strike(dice: Dice) -> tuple[int, int]:
-        booms = found.roll_task(task, dice)
-        return booms, found.damage(booms, extra, dice)
-
     if roll or faces is not None:
-        (count, damage), events = rolled(strike, faces, seed)
+        (count, damage), events = rolled(lambda dice: strike(found, task, extra, dice), faces, seed)
         return pools.task_roll(events, count, task, damage)
     odds, subject = Odds(found), f"an attack at {to_hit:+} on AC {ac}"
     row = auditing.compared(odds, lambda rules: rules.attack(to_hit, ac), subject)

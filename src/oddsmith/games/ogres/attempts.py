@@ -7,6 +7,7 @@ from oddsmith.errors import UnreadableError, within
 from oddsmith.games.ogres.character import CASTING, MOST_AC, SPELL_LEVELS, Character, Entry, Parts
 from oddsmith.games.ogres.rolls import Task
 from oddsmith.games.ogres.signatures import OgresRules
+from oddsmith.games.ogres.tasks import strike
 from oddsmith.words import fold, look_up, plain_dashes
 
 
@@ -27,9 +28,9 @@ def attempt(
     if aimed := re.fullmatch(r"(.+) on ac ?(-?\d{1,3})", text):
         move = look_up(aimed[1], {each.name: each for each in creature.attacks}, "attack")
         attack = rules.attack(move.bonus, within(int(aimed[2]), -MOST_AC, MOST_AC, "AC"))
-        damage = rules.damage(rules.roll_task(attack, dice), move.damage, dice)
+        booms, damage = strike(rules, attack, move.damage, dice)
         dice.say(f"deals {damage}")
-        return bool(damage)
+        return attack.succeeds(booms)
     if cast := re.fullmatch(r"(?:spell|cast|level)(?: level)? ?(\d{1,3})(?: spell)?", text):
         level = within(int(cast[1]), 1, SPELL_LEVELS, "A spell's level")
         spell = rules.spell(creature.entry(CASTING).value, level)
@@ -37,7 +38,7 @@ def attempt(
         if rules.backfires(spell, booms):
             row = rules.backfire(dice)
             dice.say(f"suffers a backfire: {backfire_row(rules, row)}")
-        return bool(booms >= spell.booms)
+        return spell.succeeds(booms)
     found = re.fullmatch(r"(?:(\d{1,3})%|(.*?)) ?(?:([-+]\d{1,2})%?)?(?:,? (\d) booms?)?", text)
     if not found or not any(found.groups()[:3]):
         raise UnreadableError("Name a roll, such as Strength, stealth -20, +4, 40% or spell 3.")
@@ -45,7 +46,7 @@ def attempt(
     wanted = task_of(rules, entry, int(found[3] or 0), max(1, int(found[4] or 1)))
     if wanted.kind == "pool" and not wanted.number:
         dice.say(f"has nothing to roll: {'; '.join(wanted.how)}")
-    return bool(rules.roll_task(wanted, dice) >= wanted.booms)
+    return wanted.succeeds(rules.roll_task(wanted, dice))
 
 
 def backfire_row(rules: OgresRules, row: int) -> str:

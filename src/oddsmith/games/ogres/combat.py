@@ -7,6 +7,7 @@ from oddsmith.engine.options import whole
 from oddsmith.games.ogres.character import MOST_AC, Attack, Character, Parts
 from oddsmith.games.ogres.rolls import Shot
 from oddsmith.games.ogres.signatures import OgresRules
+from oddsmith.games.ogres.tasks import strike
 
 
 def start(rules: OgresRules, creature: Character, side: Side) -> Parts:
@@ -28,12 +29,13 @@ def aim(rules: OgresRules, move: Attack, actor: Parts, target: Parts) -> Shot:
 def roll(rules: OgresRules, shot: Shot, dice: Dice) -> Blow:
     """Each of the move's attacks, all on one target."""
 
-    def strike(dice: Dice) -> int:
-        return int(rules.damage(rules.roll_task(shot.task, dice), shot.damage, dice))
+    def dealt(dice: Dice) -> int:
+        _, damage = strike(rules, shot.task, shot.damage, dice)
+        return damage
 
     def strikes(times: int, dice: Dice) -> int:
         earlier = dice.settle(lambda dice: strikes(times - 1, dice)) if times > 1 else 0
-        harm = dice.settle(strike)
+        harm = dice.settle(dealt)
         dice.say(f"hits for {harm}" if harm else "misses")
         return earlier + harm
 

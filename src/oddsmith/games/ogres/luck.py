@@ -7,7 +7,7 @@ from oddsmith.games.ogres.signatures import OgresRules
 
 def backfires(rules: OgresRules, task: Task, booms: int) -> bool:
     """Whether a casting backfires: on no Booms at all, or on any failure."""
-    return booms < (task.booms if rules.options.backfire_on == "failure" else 1)
+    return not task.succeeds(booms) if rules.options.backfire_on == "failure" else not booms
 
 
 def backfire(rules: OgresRules, dice: Dice) -> int:

@@ -18,6 +18,9 @@ class Task(NamedTuple):
     how: tuple[str, ...] = ()
     rulings: tuple[str, ...] = ()
 
+    def succeeds(self, booms: int) -> bool:
+        return booms >= self.booms
+
     def noting(self, *how: str, ruling: str = "") -> "Task":
         rulings = (*self.rulings, ruling) if ruling else self.rulings
         return self._replace(how=(*how, *self.how), rulings=rulings)

@@ -92,6 +92,12 @@ def damage(rules: OgresRules, booms: int, bonus: int, dice: Dice) -> Amount:
     return max(1, dice.roll(6, "damage") + bonus)
 
 
+def strike(rules: OgresRules, task: Task, bonus: int, dice: Dice) -> tuple[int, int]:
+    """One attack: the Booms rolled, and the damage that they deal."""
+    rolled = rules.roll_task(task, dice)
+    return rolled, int(rules.damage(rolled, bonus, dice))
+
+
 def damage_in_words(rules: OgresRules, booms: int, bonus: int) -> str:
     """One number, or the range if it is rolled for."""
     dealt = outcomes(lambda dice: rules.damage(booms, bonus, dice))

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 
-from oddsmith.chance.dice import Dice
 from oddsmith.chance.enumerator import outcomes
 from oddsmith.games.ogres.rolls import Task
 from oddsmith.games.ogres.signatures import OgresRules
+from oddsmith.games.ogres.tasks import strike
 
 Known = dict[tuple[object, ...], dict[int, Fraction]]
 
@@ -18,6 +18,7 @@ class Odds:
     def __init__(self, rules: OgresRules, known: Known | None = None) -> None:
         self.rules = rules
         self._known: Known = {} if known is None else known
+        self._damage: Known = {}
 
     @cached_property
     def classic(self) -> "Odds":
@@ -37,7 +38,7 @@ class Odds:
 
     def success(self, task: Task) -> Fraction:
         return 1 - sum(
-            (p for booms, p in self.booms(task).items() if booms < task.booms), Fraction()
+            (p for booms, p in self.booms(task).items() if not task.succeeds(booms)), Fraction()
         )
 
     def backfire(self, task: Task) -> Fraction:
@@ -45,15 +46,11 @@ class Odds:
         return sum((p for booms, p in found if self.rules.backfires(task, booms)), Fraction())
 
     def damage(self, task: Task, bonus: int) -> dict[int, Fraction]:
-        found: dict[int, Fraction] = {}
-        for booms, chance in self.booms(task).items():
-
-            def dealt(dice: Dice, booms: int = booms) -> int:
-                return int(self.rules.damage(booms, bonus, dice))
-
-            for damage, share in outcomes(dealt).items():
-                found[damage] = found.get(damage, 0) + chance * share
-        return dict(sorted(found.items()))
+        key = (task.kind, task.number, task.booms, bonus)
+        if key not in self._damage:
+            found = outcomes(lambda dice: strike(self.rules, task, bonus, dice)[1])
+            self._damage[key] = dict(sorted(found.items()))
+        return self._damage[key]
 
     def mean_damage(self, task: Task, bonus: int = 0) -> Fraction:
         return sum((value * p for value, p in self.damage(task, bonus).items()), Fraction())

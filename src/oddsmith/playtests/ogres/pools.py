@@ -108,7 +108,7 @@ def task_roll(
     damage: int | None = None,
     backfire: bool | None = None,
 ) -> TaskRoll:
-    success = booms >= (task.booms if task else 1)
+    success = task.succeeds(booms) if task else bool(booms)
     pool = task.number if task and task.kind == "pool" else None
     lead = "Success" if success else "Failure"
     lead += f", with {counted(booms, 'Boom')}" * (pool is not None)
