@@ -14,7 +14,7 @@ from oddsmith.games.ogres.character import (
     checked_percent,
 )
 from oddsmith.games.ogres.signatures import OgresRules
-from oddsmith.games.ogres.tasks import damage_in_words
+from oddsmith.games.ogres.tasks import damage_as_a_die, damage_in_words
 from oddsmith.games.scores import Scores
 from oddsmith.words import quoted
 
@@ -136,8 +136,8 @@ def describe(character: Character, rules: OgresRules) -> dict[str, object]:
     pool = rules.options.mode == "pool"
 
     def described(attack: Attack) -> dict[str, object]:
-        rolled = f"d6{attack.damage:+}" if attack.damage else "d6"
-        damage = damage_in_words(rules, 1, attack.damage) if pool else rolled
+        die = None if pool else damage_as_a_die(rules, attack.damage)
+        damage = die or damage_in_words(rules, 1, attack.damage)
         return {"name": attack.name, "damage": damage, "bonus": attack.bonus, "times": attack.times}
 
     return {

@@ -1,7 +1,10 @@
 """Checks, abilities, spells and attacks: what to roll for each, in every mode."""
 
+from collections.abc import Collection
+
 from oddsmith.chance.dice import Dice
 from oddsmith.chance.enumerator import outcomes
+from oddsmith.chance.loaded import after_faces
 from oddsmith.engine.contract import Amount
 from oddsmith.games.ogres.rolls import Task
 from oddsmith.games.ogres.signatures import OgresRules
@@ -100,8 +103,26 @@ def strike(rules: OgresRules, task: Task, bonus: int, dice: Dice) -> tuple[int, 
 
 def damage_in_words(rules: OgresRules, booms: int, bonus: int) -> str:
     """One number, or the range if it is rolled for."""
-    dealt = outcomes(lambda dice: rules.damage(booms, bonus, dice))
-    return " to ".join(map(str, sorted({min(dealt), max(dealt)})))
+    return range_in_words(outcomes(lambda dice: rules.damage(booms, bonus, dice)))
+
+
+def damage_as_a_die(rules: OgresRules, bonus: int) -> str | None:
+    """Such as d6+2, if a hit deals one die and the bonus, though perhaps never below 1."""
+
+    def hit(dice: Dice) -> int:
+        return rules.damage(1, bonus, dice)
+
+    sides, (least, *_) = after_faces(hit)
+    plain = all(
+        after_faces(hit, [face]) == (0, (max(least, face + bonus),)) for face in range(1, sides + 1)
+    )
+    if not sides or not plain or least > max(1, 1 + bonus):
+        return None
+    return f"d{sides}{bonus:+}" if bonus else f"d{sides}"
+
+
+def range_in_words(numbers: Collection[int]) -> str:
+    return " to ".join(map(str, sorted({min(numbers), max(numbers)})))
 
 
 def dice_in_words(dice: int) -> str:
