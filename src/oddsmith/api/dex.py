@@ -5,8 +5,8 @@ from oddsmith.engine.fight import Member
 from oddsmith.errors import OddsmithError, UnknownNameError, of_kind
 from oddsmith.games.odd.movetext import write_move
 from oddsmith.games.odd.signatures import is_odd
+from oddsmith.playtests.oddish.dex import DexEntries, dex_entries
 from oddsmith.registry import Options, RulesLike
-from oddsmith.report.listings import DexEntries, dex_entries
 from oddsmith.rosters.dex import all_moves, all_species, converted
 from oddsmith.words import fold, quoted, suggestion
 

@@ -136,6 +136,20 @@ def reads(*, through: Sequence[str] = (), **parts: str) -> Callable[[F], F]:
     return declare
 
 
+def plain_part(name: str, details: Mapping[str, object], owner: str | None) -> str:
+    """Such as "poison (turns 2, Adder's)", or nothing while every detail is 0."""
+    shown = [f"{key} {value}" for key, value in details.items() if value]
+    if not shown:
+        return ""
+    if owner:
+        shown.append(f"{owner}'s")
+    return f"{name} ({', '.join(shown)})"
+
+
+def plain_invocation(effect: str, bearer: str) -> str:
+    return f"invoke the {effect} effect on {bearer}"
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Game:
     """Named rules, options and presets, and how creatures are read and written."""
@@ -157,6 +171,14 @@ class Game:
     marked: str = "marked"
     # What a game master may declare about one move, such as "impaired".
     circumstances: Sequence[str] = ()
+    # The rests that `carry` takes.
+    rests: Sequence[str] = ("none", "short", "week")
+    # How the table words an entry of `status` that is a dict. An empty text hides it.
+    word_part: Callable[[str, Mapping[str, Any], str | None], str] = plain_part
+    # What an effect's owner is reminded that they can do.
+    word_invocation: Callable[[str, str], str] = plain_invocation
+    # What a game master might type for `play set`, if not the first entry of `status`.
+    sample_setting: str = ""
 
     @property
     def preset_names(self) -> list[str]:

@@ -32,31 +32,6 @@ class Rulebook(Result):
     rules: list[Fields]
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
-class DexEntries(Result):
-    """The first species and moves that match, as converted, and how many match in all."""
-
-    creatures: list[Fields]
-    moves: list[Fields]
-    matches: int
-
-
-def dex_entries(
-    members: Sequence[Member], moves: Sequence[tuple[str, str, str]], rules: Rules, matches: int
-) -> DexEntries:
-    species = creatures(members, rules, []).creatures
-    blocks: list[Block] = [Text("Species", "heading")] * bool(species)
-    blocks += (Text(f"- {each.name}: {each.line}") for each in species)
-    blocks += [Text("Moves", "heading")] * bool(moves)
-    blocks += (Text(f"- {line}") for _, line, _ in moves)
-    more = matches - len(species) - len(moves)
-    blocks += notes(
-        f"{more:,} more match; --all lists them." * bool(more), "The conversion is ours."
-    )
-    found = [Fields(name=name, line=line, not_counted=note or None) for name, line, note in moves]
-    return DexEntries(creatures=species, moves=found, matches=matches, _blocks=blocks)
-
-
 def creatures(members: Sequence[Member], rules: Rules, warnings: list[str]) -> Creatures:
     blocks: list[Block] = []
     described, team = [], ""

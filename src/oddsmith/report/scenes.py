@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from oddsmith.engine.contract import Game
 from oddsmith.engine.fight import Fighter
 from oddsmith.report.blocks import Block, Table, Text, notes
 from oddsmith.report.result import Fields, Result
@@ -111,34 +112,39 @@ def _creature(sitting: Sitting, place: int) -> Fields:
     rules, live = sitting.rules, sitting.live
     fighter = live.fight.fighters[place]
     owners = live.owners.get(fighter.name, {})
-    status = {
+    status = rules.status(fighter.parts)
+    fields = {
         key: Fields(value, owner=owners.get(key)) if isinstance(value, dict) else value
-        for key, value in rules.status(fighter.parts).items()
+        for key, value in status.items()
     }
-    marks = [rules.game.marked] * bool(fighter.marks)
     return Fields(
         {
             "name": fighter.name,
             "side": fighter.side.letter,
-            "hp": next(iter(status.values()), None),
+            # The JSON has this field in every game: its first score, whatever it is called.
+            "hp": next(iter(fields.values()), None),
         },
-        **status,
+        **fields,
         out=not fighter.standing,
         benched=fighter.benched,
         team=fighter.team or None,
         marked=bool(fighter.marks),
         moves=[Fields(name=each.name, reach=each.reach.name.lower()) for each in fighter.moves],
         notes=list(live.notes.get(fighter.name, ())),
-        summary=[*_summary(fighter, status), *marks],
+        summary=list(_summary(rules.game, fighter, status, owners)),
     )
 
 
-def _summary(fighter: Fighter, status: Mapping[str, object]) -> Iterator[str]:
+def _summary(
+    game: Game, fighter: Fighter, status: Mapping[str, object], owners: Mapping[str, str]
+) -> Iterator[str]:
     if not fighter.in_play:
         yield "on the bench" if fighter.standing else "out"
     for number, (key, value) in enumerate(status.items()):
-        if isinstance(value, Fields) and (value.steps or value.result):
-            owner = f", {value.owner}'s" * bool(value.owner)
-            yield f"{key} {value.result or 'die'} (step {value.steps}{owner})"
-        elif not isinstance(value, Fields) and (value or number < _ALWAYS_SHOWN):
+        if isinstance(value, dict):
+            if words := game.word_part(key, value, owners.get(key)):
+                yield words
+        elif value or number < _ALWAYS_SHOWN:
             yield f"{label(key)} {value}"
+    if fighter.marks:
+        yield game.marked

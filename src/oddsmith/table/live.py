@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from oddsmith.chance.dice import Role
 from oddsmith.chance.rolled import Event, Faces, TypedDice, read_faces
+from oddsmith.engine.contract import Game
 from oddsmith.engine.fight import Fight
 from oddsmith.words import look_up
 
@@ -44,10 +45,10 @@ class ReminderError(Exception):
 
 
 class TableDice(TypedDice):
-    def __init__(self, live: Live, throwing: Throwing) -> None:
+    def __init__(self, game: Game, live: Live, throwing: Throwing) -> None:
         super().__init__(read_faces(throwing.faces or ()), throwing.seed)
         self._rolls_on = throwing.faces is None or throwing.then_roll
-        self._throwing = throwing
+        self._game, self._throwing = game, throwing
         self._names = [fighter.name for fighter in live.fight.fighters]
         self._roles = {"actor": "", "target": ""}
         self.owners = {name: dict(effects) for name, effects in live.owners.items()}
@@ -72,7 +73,7 @@ class TableDice(TypedDice):
     def invoke(self, effect: str, on: Role) -> bool:
         bearer = self._roles[on]
         owner = self.owners.get(bearer, {}).get(effect, "The game master")
-        reminder = f"{owner} can invoke the {effect} effect on {bearer} to make this miss"
+        reminder = f"{owner} can {self._game.word_invocation(effect, bearer)}"
         answers = [*self._throwing.invoked[len(self.invoked) :], self._throwing.otherwise]
         if answers[0] is None:
             raise ReminderError(f"{reminder}.", self.faces, self.events)

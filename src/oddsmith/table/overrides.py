@@ -23,7 +23,8 @@ def set_stats(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live
     dice.about(fighter.name)
     setting = r"([^\W\d]+)[ =]+([^\s,=]+)[\s,]*"
     if not re.fullmatch(f"(?:{setting})+", action.what.strip()):
-        raise UnreadableError(f"{quoted(action.what)} sets nothing. Write it like hp=3.")
+        sample = rules.game.sample_setting or f"{next(iter(rules.status(parts)), 'stat')}=3"
+        raise UnreadableError(f"{quoted(action.what)} sets nothing. Write it like {sample}.")
     for stat, value in re.findall(setting, action.what):
         parts = parts._replace(**rules.override(parts, stat, value))
         dice.say(f"has {stat} set to {value}")

@@ -53,7 +53,7 @@ class Sitting(NamedTuple):
 
 def start(name: str, rules: Rules, fight: Fight, throwing: Throwing) -> Sitting:
     live = Live(fight, {}, {})
-    dice = TableDice(live, throwing)
+    dice = TableDice(rules.game, live, throwing)
     opened = live._replace(fight=referee.open_fight(rules, fight, dice))
     heading = Heading(
         name=tidy(name),
@@ -80,7 +80,7 @@ def act(
     with journal.opened(name, writing=True) as book:
         _check_seen(book, seen)
         now = playable(_sitting(book), coded)
-        dice = TableDice(now.live, throwing)
+        dice = TableDice(now.rules.game, now.live, throwing)
         book.append(_step(now.rules, handler(now.rules, now.live, action, dice), action, dice))
         return _sitting(book)
 
@@ -118,7 +118,7 @@ def playable(sitting: Sitting, coded: Rules | None) -> Sitting:
 
 def party_of(sitting: Sitting, rest: str) -> list[Member]:
     """Side A as it comes to its next fight, casualties included."""
-    rest = one_of(rest, ("none", "short", "week"), "rest")
+    rest = one_of(rest, sitting.rules.game.rests, "rest")
     fighters = (sitting.live.fight.fighters[place] for place in sitting.live.fight.places(Side.A))
     return [
         Member(
@@ -158,7 +158,7 @@ def imported(text: str, name: str | None = None) -> Sitting:
 def _try_a_turn(rules: Rules, live: Live) -> None:
     """Only the game knows whether the clock and the pending blows make sense."""
     if live.fight.winner is None:
-        referee.end_turn(rules, live.fight, TableDice(live, Throwing(seed=0)))
+        referee.end_turn(rules, live.fight, TableDice(rules.game, live, Throwing(seed=0)))
 
 
 def _step(rules: Rules, live: Live, action: Action, dice: TableDice) -> Step:

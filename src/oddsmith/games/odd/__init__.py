@@ -34,4 +34,6 @@ GAME = Game(
     starters=STARTERS,
     marked="scarred",
     circumstances=rulings.CIRCUMSTANCES,
+    word_part=accuracy.word_part,
+    word_invocation=accuracy.word_invocation,
 )

@@ -1,7 +1,9 @@
 """Accuracy and evasion: a chain of dice whose highest result an attack must beat."""
 
+from collections.abc import Mapping
+
 from oddsmith.chance.dice import Dice, Role
-from oddsmith.engine.contract import Changes, reads
+from oddsmith.engine.contract import Changes, plain_invocation, plain_part, reads
 from oddsmith.games.odd.creature import Parts
 from oddsmith.games.odd.shots import Threshold
 from oddsmith.games.odd.signatures import OddRules
@@ -66,3 +68,18 @@ def thresholds(rules: OddRules, actor: Parts, target: Parts) -> tuple[Threshold,
 def misses(rules: OddRules, roll: int, result: int) -> bool:
     """Whether a damage roll fails against an accuracy or evasion result."""
     return roll < result if rules.options.miss == "below" else roll <= result
+
+
+def word_part(effect: str, details: Mapping[str, int], owner: str | None) -> str:
+    """Accuracy or evasion, as `status` gives it."""
+    if not details.keys() >= {"steps", "result"}:  # an entry that a house rule added
+        return plain_part(effect, details, owner)
+    steps, result = details["steps"], details["result"]
+    if not (steps or result):
+        return ""
+    whose = f", {owner}'s" if owner else ""
+    return f"{effect} {result or 'die'} (step {steps}{whose})"
+
+
+def word_invocation(effect: str, bearer: str) -> str:
+    return f"{plain_invocation(effect, bearer)} to make this miss"

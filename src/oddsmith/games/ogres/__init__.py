@@ -19,6 +19,7 @@ GAME = Game(
     is_stat_line=statline.is_stat_line,
     describe=statline.describe,
     columns=statline.COLUMNS,
+    sample_setting="hp=3",
     starters=(
         "Hunter: 12 Vitality, AC 5, attack +4, damage +2",
         "Ghoul: 14 Vitality, AC 7, attack +3, damage +0",
