@@ -57,9 +57,13 @@ def merged(static: Path, kind: str) -> Entries:
 
 def move_row(move: Entries) -> list[object]:
     also = [text for key, text in EXTRAS.items() if move.get(key)]
-    also += ["takes two turns"] * bool(move["flags"].get("charge"))
-    also += ["reaches several"] * move["target"].startswith(("allAdjacent", "allies"))
+    if move["flags"].get("charge"):
+        also.append("takes two turns")
+    if move["target"].startswith(("allAdjacent", "allies")):
+        also.append("reaches several")
     special = any(key.startswith(("on", "override", "ignore", "condition")) for key in move)
+    if special and not also:
+        also.append("special rule")
     status = move["category"] == "Status"
     stages = move.get("boosts") or {} if status else {}
     return [
@@ -69,7 +73,7 @@ def move_row(move: Entries) -> list[object]:
         100 if move["accuracy"] is True else move["accuracy"],
         TARGETS.get(move["target"], "foe"),
         " ".join(f"{stat}{by:+}" for stat, by in stages.items()),
-        ",".join(dict.fromkeys(also or ["special rule"] * special)),
+        ",".join(dict.fromkeys(also)),
     ]
 
 

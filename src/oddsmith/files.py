@@ -57,7 +57,8 @@ def read_bytes(name: PathLike, largest: int = LARGEST_FILE) -> bytes:
     except FileNotFoundError:
         beside = os.listdir(path.parent) if path.parent.is_dir() else []  # noqa: PTH208
         near = suggestion(path.name, beside)
-        raise UnreadableError(f"There is no file {name}.{near * ('mean' in near)}") from None
+        hint = near if "mean" in near else ""
+        raise UnreadableError(f"There is no file {name}.{hint}") from None
     except (OSError, ValueError) as error:
         raise UnreadableError(f"{name} cannot be read: {_cause(error)}.") from None
     if len(data) > largest:

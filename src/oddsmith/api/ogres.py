@@ -85,8 +85,10 @@ def check(
         count, events = rolled(lambda dice: found.roll_task(task(found), dice), faces, seed)
         return pools.task_roll(events, count, task(found))
     subject = f"{base.name} ({base})" if base.name else f"a check at {base}"
-    subject += f" with {modifier - penalty:+}" * bool(modifier - penalty)
-    subject += f", needing {booms} Booms," * (booms > 1)
+    if modifier != penalty:
+        subject += f" with {modifier - penalty:+}"
+    if booms > 1:
+        subject += f", needing {booms} Booms,"
     return pools.task_odds(found, auditing.compared(Odds(found), task, subject), task(found).how)
 
 

@@ -137,7 +137,7 @@ def to_toml(
     else:
         met = gather_roster(a, rules, options, roster)
     lists = {"a": met.a, "b": met.b} if met.b else {"creatures": met.a}
-    coded = ["Rules written in Python are not saved in it."] * bool(met.rules.replaced)
+    coded = ["Rules written in Python are not saved in it."] if met.rules.replaced else []
     return own.as_toml(met.rules, lists, name_rules=bool(met.b)), met.warnings + coded
 
 

@@ -79,7 +79,8 @@ def move(
     enhanced: Annotated[bool, Option("--enhanced", help="The attack is enhanced.")] = False,
 ) -> None:
     """Make a creature's move."""
-    circumstances = ("impaired",) * impaired + ("enhanced",) * enhanced
+    called = {"impaired": impaired, "enhanced": enhanced}
+    circumstances = tuple(word for word, given in called.items() if given)
     step.act(name, Action("move", actor, move, target, circumstances), invoke=not forget)
 
 

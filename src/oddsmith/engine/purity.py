@@ -54,7 +54,7 @@ def _wanted_instead(result: object, returns: object) -> str:
         return "a whole number, 0 or more"
     if returns in (int, bool) and not isinstance(result, int):
         return "a whole number" if returns is int else "True or False"
-    return "what the original does" * (result is None and returns is not None)
+    return "what the original does" if result is None and returns is not None else ""
 
 
 def failure(error: BaseException, file: str) -> str:
@@ -63,9 +63,8 @@ def failure(error: BaseException, file: str) -> str:
     place = f" in {file}, line {lines[-1]}" if lines else ""
     lacking = getattr(error, "obj", None)
     fields = getattr(lacking, "_fields", None) or getattr(lacking, "__dataclass_fields__", ())
-    return f"{place}: {type(error).__name__}: {error}" + f". It has {listed(fields)}." * bool(
-        fields
-    )
+    has = f". It has {listed(fields)}." if fields else ""
+    return f"{place}: {type(error).__name__}: {error}{has}"
 
 
 class _TrialDice(SeededDice):

@@ -30,7 +30,8 @@ def step(rules: Rules, fight: Fight, choice: Choice, dice: Dice) -> Fight:
     blows = []
     for target, shot in shots:
         dice.acting(actor, target)
-        dice.say(f"uses {move.name}" + f" on {fight.fighters[target].name}" * (target != actor))
+        on = "" if target == actor else f" on {fight.fighters[target].name}"
+        dice.say(f"uses {move.name}{on}")
         blows.append(Pending(actor, target, rules.roll(shot, dice)))
     for pending in blows:
         fight = _land(rules, fight, actor, actor, pending.blow.on_actor, dice)

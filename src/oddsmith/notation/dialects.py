@@ -108,7 +108,7 @@ class Dialect(NamedTuple):
         def spelled(name: str) -> str:
             # After a space, x is times, and != is "not equal".
             guard = r"(?<!\s)" if name == "x" else r"(?!(?<=\s)!=)" if name == "!" else ""
-            capped = r"(?:\d+(?=[<>=]))?" * (self.name == "foundry" and name[0] in "rx")
+            capped = r"(?:\d+(?=[<>=]))?" if self.name == "foundry" and name[0] in "rx" else ""
             return guard + re.escape(name) + capped + argument(name)
 
         return "|".join(map(spelled, sorted(self.modifiers, key=len, reverse=True)))

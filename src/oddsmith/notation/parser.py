@@ -39,7 +39,7 @@ def parse(text: str, dialect: Dialect) -> Expression:
 def _parser(name: str) -> Lark:
     dialect = DIALECTS[name]
     # In Roll20 a bare comparison is a modifier: it counts dice.
-    counting = r"[<>=]=?\s*-?\d+|" * (dialect is ROLL20)
+    counting = r"[<>=]=?\s*-?\d+|" if dialect is ROLL20 else ""
     terminals = f"MODIFIER.3: /{counting}{dialect.pattern()}/i\n"
     grammar = Path(__file__).with_name("grammar.lark").read_text("utf-8")
     return Lark(grammar + terminals, parser="lalr", transformer=_Builder(dialect))

@@ -118,11 +118,15 @@ def _picks(picks: Picks) -> str:
 def _modifier(modifier: tree.Modifier) -> str:
     if isinstance(modifier, tree.Clamp):
         return f"count each as at {'least' if modifier.is_floor else 'most'} {modifier.number}"
-    which = "any showing " * (not isinstance(modifier.picks[0], Rank)) + _picks(modifier.picks)
+    which = _picks(modifier.picks)
+    if not isinstance(modifier.picks[0], Rank):
+        which = f"any showing {which}"
     if isinstance(modifier, tree.Keep):
         return f"{'drop' if modifier.drops else 'keep'} {which}"
-    most = f", {modifier.most} at most" * (modifier.most is not None)
+    most = f", {modifier.most} at most" if modifier.most is not None else ""
     if isinstance(modifier, tree.Reroll):
         return f"reroll {which} {'once' if modifier.once else 'until clear'}{most}"
     verb = "compound" if modifier.compounds else "explode"
-    return f"{verb} {which}{' once' * modifier.once}{' at -1 a roll' * modifier.penetrates}{most}"
+    once = " once" if modifier.once else ""
+    lessened = " at -1 a roll" if modifier.penetrates else ""
+    return f"{verb} {which}{once}{lessened}{most}"

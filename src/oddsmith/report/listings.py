@@ -81,7 +81,7 @@ def rulebook(rules: Rules, presets: Sequence[str]) -> Rulebook:
     ]
     blocks: list[Block] = [Text(f"The options of {rules.title}. Change one with --set.", "lead")]
     for each in options:
-        usual = f", default {_shown(each.default)}" * (each.value != each.default)
+        usual = f", default {_shown(each.default)}" if each.value != each.default else ""
         blocks += [
             Text(f"{each.name} = {_shown(each.value)}  ({each.standing}{usual})", "heading"),
             Text(each.meaning + allowed(rules.known_options[each.name])),

@@ -46,7 +46,7 @@ class Comparison(Result):
 
         def number(top: int, bottom: int) -> str | float:
             # A chance too small for a float is still not a zero.
-            return str(fmpq(top, bottom)) if fractions else top / bottom or ulp(0) * bool(top)
+            return str(fmpq(top, bottom)) if fractions else top / bottom or (ulp(0) if top else 0.0)
 
         def fields(odds: Odds) -> dict[str, Any]:
             key = str if fractions else shown
@@ -144,7 +144,7 @@ class Comparison(Result):
             (
                 self._label(*span),
                 *(percent(share) if share else "" for share in shares),
-                *[Bar(shares[0] / tallest)] * alone,
+                *([Bar(shares[0] / tallest)] if alone else []),
             )
             for span, *shares in zip(spans, *columns, strict=True)
         ]
@@ -187,9 +187,9 @@ class Comparison(Result):
             ]
             for odds in self.results
         }
-        measure = f"Chance of {self._view.replace('-', ' ')} this" + " range" * (
-            spans[0][0] != spans[0][1]
-        )
+        measure = f"Chance of {self._view.replace('-', ' ')} this"
+        if spans[0][0] != spans[0][1]:
+            measure += " range"
         many = len(spans) * len(series) > 60
         return Chart(" and ".join(series), "Total", measure, series, "lines" if many else "bars")
 
@@ -226,5 +226,5 @@ def _method(odds: Odds) -> str:
     if odds.samples:
         margin = 1.96 * 50 / sqrt(odds.samples)
         how = f"Sampled from {odds.samples:,} rolls: give or take {margin:.1f} points (95%)."
-    aside = f" {quoted(odds.comment)} is only a comment." * bool(odds.comment)
+    aside = f" {quoted(odds.comment)} is only a comment." if odds.comment else ""
     return f"{odds.expression} is read as: {odds.reading}.{aside} {how}"

@@ -24,10 +24,8 @@ class Roll(Result):
 
 
 def roll_result(expression: Expression, rolls: Sequence[tuple[Value, list[Thrown]]]) -> Roll:
-    reading, about = (
-        in_words(expression.tree),
-        f"  ({expression.comment})" * bool(expression.comment),
-    )
+    reading = in_words(expression.tree)
+    about = f"  ({expression.comment})" if expression.comment else ""
     blocks: list[Block] = []
     for total, thrown in rolls:
         blocks.append(Text(f"{expression.text} = {shown(total)}{about}", "lead"))
@@ -58,10 +56,15 @@ def roll_result(expression: Expression, rolls: Sequence[tuple[Value, list[Thrown
 def _dice(thrown: Thrown) -> str:
     def told(die: Die) -> str:
         lost, kept = die.faces[: die.rerolled], die.faces[die.rerolled :]
-        notes = [f"rerolled from {' then '.join(map(shown, lost))}"] * bool(lost)
-        notes += [f"rolled {'+'.join(map(shown, kept))}"] * (kept != [die.value])
-        notes += ["exploded"] * die.exploded + ["dropped"] * die.dropped
-        notes += [f"counts {shown(die.worth)}"] * bool(thrown.node.scores and die.worth)
-        return shown(die.value) + f" ({', '.join(notes)})" * bool(notes)
+        notes = [f"rerolled from {' then '.join(map(shown, lost))}"] if lost else []
+        if kept != [die.value]:
+            notes.append(f"rolled {'+'.join(map(shown, kept))}")
+        if die.exploded:
+            notes.append("exploded")
+        if die.dropped:
+            notes.append("dropped")
+        if thrown.node.scores and die.worth:
+            notes.append(f"counts {shown(die.worth)}")
+        return f"{shown(die.value)} ({', '.join(notes)})" if notes else shown(die.value)
 
     return ", ".join(map(told, thrown.dice)) or "no dice"

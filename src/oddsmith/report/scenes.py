@@ -54,7 +54,8 @@ def scene(sitting: Sitting, warnings: Sequence[str] = (), tell: bool = True) -> 
     ]
     blocks: list[Block] = [Text(event) for event in sitting.story[-1] if tell]
     blocks += [Table(("", "", ""), rows), Text(headline(sitting), "lead")]
-    blocks += [Text(f"Pending until the turn ends: {listed(pending)}.")] * bool(pending)
+    if pending:
+        blocks.append(Text(f"Pending until the turn ends: {listed(pending)}."))
     for place in fight.waiting[:6]:
         fighter = fight.fighters[place]
         blocks.append(Text(f"- {fighter.name}: {listed([m.name for m in fighter.moves], 'or')}"))

@@ -16,12 +16,11 @@ def starter_file(rules: Rules) -> str:
     lines += [f'extends = "{rules.preset}"', "", "[options]"]
     for name, option in rules.known_options.items():
         value = rules.given[name]
-        lines += [
-            "",
-            *_comment(f"({option.standing}) {option.meaning}{allowed(option) * (not option.read)}"),
-        ]
+        values = "" if option.read else allowed(option)
+        lines += ["", *_comment(f"({option.standing}) {option.meaning}{values}")]
         shown = option.example if value in ({}, []) and option.example else _inline(value)
-        lines.append(f"{'# ' * (name not in rules.settings)}{name} = {shown}")
+        setting = f"{name} = {shown}"
+        lines.append(setting if name in rules.settings else f"# {setting}")
     return "\n".join([*lines, ""])
 
 

@@ -52,7 +52,8 @@ def read_adventure(text: str, source: str, rules: Rules) -> Roster:
             creature = rules.game.read(entry.text, rules)
             unnamed = not creature.name or _NO_NAME.fullmatch(creature.name)
             count, name = head_count(heading if unnamed else creature.name)
-            roster.add(creature, name, entry.notes + entry.later * bool(unnamed), count=count)
+            notes = entry.notes + entry.later if unnamed else entry.notes
+            roster.add(creature, name, notes, count=count)
     return roster
 
 

@@ -143,5 +143,5 @@ def _with_creatures(roster: Roster, rules: Rules) -> Roster:
     except UnreadableError as error:
         raise (OtherGameError if roster.for_another_game else UnreadableError)(str(error)) from None
     example = min(rules.game.starters, key=len, default="")
-    like = f" A stat line looks like this: {example}" * bool(example)
+    like = f" A stat line looks like this: {example}" if example else ""
     raise OtherGameError(f"No creature was found in {roster.source}.{like}")

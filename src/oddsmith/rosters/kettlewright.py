@@ -66,13 +66,17 @@ def _creature(character: _Character) -> Creature:
         if dice:
             blast = "blast" in map(str.lower, item.tags)
             moves.append(new_move(name, read_damage(dice[0].strip()), blast=blast))
-            notes += [f"{name}: limited uses"] * bool({"uses", "charges"} & set(item.tags))
+            if {"uses", "charges"} & set(item.tags):
+                notes.append(f"{name}: limited uses")
         elif re.search("spell|scroll", name, re.I):
             notes.append(name)
     slots = sum(2 if "bulky" in item.tags else 1 for item in carried if "petty" not in item.tags)
-    notes += ["a full inventory, for which Kettlewright shows 0 HP"] * (slots >= _SLOTS)
-    notes += ["panicked, for which Kettlewright shows 0 HP"] * bool(character.panicked)
-    notes += ["deprived"] * bool(character.deprived)
+    if slots >= _SLOTS:
+        notes.append("a full inventory, for which Kettlewright shows 0 HP")
+    if character.panicked:
+        notes.append("panicked, for which Kettlewright shows 0 HP")
+    if character.deprived:
+        notes.append("deprived")
     armor = sum(n for item in carried for n in (1, 2, 3) if f"{n} Armor" in item.tags)
     custom = character.name.lower() in ("", "custom") and character.custom_name
     return Creature(

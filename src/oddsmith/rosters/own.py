@@ -88,7 +88,7 @@ def as_toml(rules: Rules, lists: Mapping[str, Sequence[Member]], name_rules: boo
             }
             while count:
                 now = min(count, MOST_A_SIDE)
-                entry = {**fields, "count": now * (now > 1)}
+                entry = {**fields, "count": now} if now > 1 else fields
                 text.append(f"[[{key}]]\n" + tomli_w.dumps({k: v for k, v in entry.items() if v}))
                 count -= now
     return "\n".join(text)

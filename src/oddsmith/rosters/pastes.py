@@ -80,7 +80,8 @@ def _sets(text: str, team: str) -> Iterator[_Set]:
         if header := _TEAM.fullmatch(line):
             team = header[1].strip().rpartition("/")[2] or "Untitled"
             times = teams[fold(team)] = teams.get(fold(team), 0) + 1
-            team += f" ({times})" * (times > 1)
+            if times > 1:
+                team += f" ({times})"
         else:
             current = _Set(number, team, line)
     if current:

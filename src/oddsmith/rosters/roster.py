@@ -74,7 +74,7 @@ class Roster:
         """The members, provided that nothing was left unread."""
         if self.problems:
             more = len(self.problems) - _SHOWN
-            rest = [f"... and {more:,} more rows."] * (more > 0)
+            rest = [f"... and {more:,} more rows."] if more > 0 else []
             raise UnreadableError("\n".join(self.problems[:_SHOWN] + rest))
         return self.members
 
@@ -98,7 +98,7 @@ class Roster:
         ]
         if not names:
             return []
-        shown = listed(names[:_SHOWN] + ["others"] * (len(names) > _SHOWN))
+        shown = listed([*names[:_SHOWN], "others"] if len(names) > _SHOWN else names)
         return [f"{self.source} repeats the name {shown}. A repeated name means the first."]
 
     @cached_property

@@ -130,8 +130,8 @@ def read_sheet(document: Mapping[str, Any]) -> Character:
     entries += [Entry(tidy(name), percent, True) for name, percent in sheet.percentile.items()]
     entries += [Entry(CASTING, sheet.casting, True)] if sheet.casting else []
     totals = (
-        ("melee", attacks.melee, abilities.strength.bonus * sheet.melee_combat),
-        ("ranged", attacks.ranged, abilities.dexterity.bonus * sheet.ranged_combat),
+        ("melee", attacks.melee, abilities.strength.bonus if sheet.melee_combat else 0),
+        ("ranged", attacks.ranged, abilities.dexterity.bonus if sheet.ranged_combat else 0),
     )
     return Character(
         name=sheet.name,

@@ -187,7 +187,7 @@ def warnings_about(members: Iterable[Member], rules: Rules) -> list[str]:
         f"{creature.name or 'A creature'} {warning}."
         for creature, _, _ in members
         for warning in (
-            *[several] * bool(_SEVERAL.fullmatch(creature.name)),
+            *([several] if _SEVERAL.fullmatch(creature.name) else []),
             *creature.warnings,
             *rules.warnings(creature),
         )

@@ -86,7 +86,9 @@ def _layout_around_stat_line(cells: Sequence[str], rules: Rules) -> list[Column 
     at = next((at for at, cell in enumerate(cells) if rules.game.is_stat_line(cell)), None)
     if at is None:
         return []
-    return [*[None] * (at - 1), NAME, LINE] if at else [LINE, *[NAME] * (len(cells) == 2)]
+    if at:
+        return [*[None] * (at - 1), NAME, LINE]
+    return [LINE, NAME] if len(cells) == 2 else [LINE]
 
 
 def _fitted(cells: list[str], layout: Sequence[Column | None], separator: str) -> list[str]:

@@ -55,9 +55,8 @@ def add(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
         within(len(fight.places(side)) + 1, 1, MOST_A_SIDE, "The size of a side")
         stem = member.creature.name or side.name
         taken = {fold(fighter.name) for fighter in fight.fighters}
-        names = [stem] * (fold(f"{stem} 1") not in taken) + [
-            f"{stem} {n}" for n in range(2, len(taken) + 3)
-        ]
+        numbered = [f"{stem} {n}" for n in range(2, len(taken) + 3)]
+        names = numbered if fold(f"{stem} 1") in taken else [stem, *numbered]
         new = enlist(rules, member, side, next(name for name in names if fold(name) not in taken))
         new = new._replace(benched=_no_room(rules, fight, new))
         fight = _with_fighters(fight, sorted([*fight.fighters, new], key=lambda each: each.side))

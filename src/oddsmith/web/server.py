@@ -52,7 +52,9 @@ def _refusal(request: Request, error: Exception) -> Response:
 def serve(port: int | None, share: bool, browser: bool) -> None:
     listener = _listening("0.0.0.0" if share else "127.0.0.1", port)
     token = secrets.token_urlsafe(24) if share else None
-    ending = f":{listener.getsockname()[1]}/" + f"?token={token}" * share
+    ending = f":{listener.getsockname()[1]}/"
+    if share:
+        ending += f"?token={token}"
     print(f"Oddsmith is at http://127.0.0.1{ending}")
     for address in _own_addresses() if share else ():
         print(f"For others on this network: http://{address}{ending}")

@@ -132,7 +132,9 @@ def write_move(move: Move) -> str:
     details = [str(detail) for detail in (move.damage, move.type) if detail]
     unusual = any(shift.onto != _usual_reach(shift.by) for shift in move.shifts)
     for shift in move.shifts:
-        details += [f"{shift.stat} {shift.by:+}", *[shift.onto.name.lower()] * unusual]
+        details.append(f"{shift.stat} {shift.by:+}")
+        if unusual:
+            details.append(shift.onto.name.lower())
     details += [word for word, (flag, value) in _FLAGS.items() if getattr(move, flag) == value]
     plain = (
         re.fullmatch(r"[^\W\d_]+(?:[ '’-][^\W\d_]+){0,4}", move.name)

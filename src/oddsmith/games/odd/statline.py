@@ -52,9 +52,10 @@ def read(text: str, rules: OddRules) -> Creature:
     for piece in line.pieces:
         if piece.startswith(_PERHAPS_TYPE):
             names = piece.removeprefix(_PERHAPS_TYPE).lower().replace(" ", "").split("/")
-            known = all(name in chart for name in names)
-            types += names * known
-            pieces += [piece.replace("?", ":", 1)] * (not known)
+            if all(name in chart for name in names):
+                types += names
+            else:
+                pieces.append(piece.replace("?", ":", 1))
         elif typed := _TYPES.fullmatch(piece):
             types += (one_of(name, chart, "type") for name in (typed[1] or typed[2]).split("/"))
         elif piece.lower().strip("()") in ("detachment", "a detachment"):
@@ -104,11 +105,14 @@ def is_stat_line(text: str) -> bool:
 
 def write(creature: Creature) -> str:
     pieces = [f"{creature.hp} HP"]
-    pieces += [f"{creature.armor} Armor"] * bool(creature.armor)
+    if creature.armor:
+        pieces.append(f"{creature.armor} Armor")
     pieces += [f"{creature.strength} STR", f"{creature.dex} DEX", f"{creature.wil} WIL"]
-    pieces += [f"{'/'.join(creature.types)} type"] * bool(creature.types)
+    if creature.types:
+        pieces.append(f"{'/'.join(creature.types)} type")
     pieces += map(write_move, creature.moves)
-    pieces += ["detachment"] * creature.detachment
+    if creature.detachment:
+        pieces.append("detachment")
     return ", ".join(pieces)
 
 

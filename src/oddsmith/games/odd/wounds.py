@@ -24,10 +24,15 @@ def after_armor(rules: OddRules, roll: int, armor: int) -> Amount:
 def warnings(rules: OddRules, creature: Creature) -> list[str]:
     """Armor above the cap, and dice in the notes of one who was left unarmed."""
     cap = rules.options.armor_cap
-    over = f"has {creature.armor} Armor, of which {cap} counts (armor_cap)"
+    found = []
+    if creature.armor > cap:
+        found.append(f"has {creature.armor} Armor, of which {cap} counts (armor_cap)")
     dice = any(re.search(rf"\b{DAMAGE}", note) for note in creature.not_counted)
-    unarmed = f"fights unarmed ({UNARMED.damage}): the dice in its notes were not read as an attack"
-    return [over] * (creature.armor > cap) + [unarmed] * (dice and UNARMED in rules.moves(creature))
+    if dice and UNARMED in rules.moves(creature):
+        found.append(
+            f"fights unarmed ({UNARMED.damage}): the dice in its notes were not read as an attack"
+        )
+    return found
 
 
 @reads(me="hp strength", through=["scar"])

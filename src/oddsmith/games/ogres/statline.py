@@ -92,12 +92,12 @@ def read(text: str, rules: OgresRules) -> Character:
         entries=tuple(entries),
         level=level,
         not_counted=(*asides, *spells_of(entries)),
-        warnings=("has no attack bonus; +0 is used",) * unarmed,
+        warnings=("has no attack bonus; +0 is used",) if unarmed else (),
     )
 
 
 def spells_of(entries: list[Entry]) -> list[str]:
-    return [_SPELLS] * any(entry.name.lower() == CASTING for entry in entries)
+    return [_SPELLS] if any(entry.name.lower() == CASTING for entry in entries) else []
 
 
 def is_stat_line(text: str) -> bool:
@@ -117,8 +117,10 @@ def write(character: Character) -> str:
         totals = f"attack {attack.bonus:+}, damage {attack.damage:+}"
         pieces.append(totals if attack.name == "attack" else f"{_name(attack.name)} ({totals})")
     times = character.attacks[0].times
-    pieces += [f"attacks {times}"] * (times > 1)
-    pieces += [f"level {character.level}"] * bool(character.level)
+    if times > 1:
+        pieces.append(f"attacks {times}")
+    if character.level:
+        pieces.append(f"level {character.level}")
     pieces += [
         f"{entry.name if entry.name == 'saves' else _name(entry.name)} {entry}"
         for entry in character.entries

@@ -40,7 +40,7 @@ def spell(rules: OgresRules, percent: int, level: int) -> Task:
         task = rules.ability(percent, 0, booms)
         return task._replace(how=(*task.how, f"level {level} needs {counted(booms, 'Boom')}"))
     lessened = rules.ability(percent, rules.options.spell_penalty * (level - 1))
-    return lessened.noting(ruling="the classic penalty for spell level" * (level > 1))
+    return lessened.noting(ruling="the classic penalty for spell level" if level > 1 else "")
 
 
 def attack(rules: OgresRules, bonus: int, ac: int) -> Task:
@@ -54,7 +54,7 @@ def attack(rules: OgresRules, bonus: int, ac: int) -> Task:
     extra = -(-ac // step) if rules.options.ac_rounding == "up" else ac // step
     how = f"AC {ac} {'removes' if extra < 0 else 'adds'} {abs(extra)}"
     task = _pool(rules, dice + extra, 1, f"{bonus:+} is {dice_in_words(dice)}", how)
-    return task.noting(ruling=f"rounding AC {rules.options.ac_rounding}" * bool(ac % step))
+    return task.noting(ruling=f"rounding AC {rules.options.ac_rounding}" if ac % step else "")
 
 
 def bonus_dice(rules: OgresRules, bonus: int) -> int:

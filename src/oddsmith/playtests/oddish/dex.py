@@ -23,13 +23,14 @@ def dex_entries(
     members: Sequence[Member], moves: Sequence[tuple[str, str, str]], rules: Rules, matches: int
 ) -> DexEntries:
     species = creatures(members, rules, []).creatures
-    blocks: list[Block] = [Text("Species", "heading")] * bool(species)
+    blocks: list[Block] = [Text("Species", "heading")] if species else []
     blocks += (Text(f"- {each.name}: {each.line}") for each in species)
-    blocks += [Text("Moves", "heading")] * bool(moves)
+    if moves:
+        blocks.append(Text("Moves", "heading"))
     blocks += (Text(f"- {line}") for _, line, _ in moves)
     more = matches - len(species) - len(moves)
     blocks += notes(
-        f"{more:,} more match; --all lists them." * bool(more), "The conversion is ours."
+        f"{more:,} more match; --all lists them." if more else "", "The conversion is ours."
     )
     found = [Fields(name=name, line=line, not_counted=note or None) for name, line, note in moves]
     return DexEntries(creatures=species, moves=found, matches=matches, _blocks=blocks)

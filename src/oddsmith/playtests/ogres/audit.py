@@ -131,7 +131,7 @@ def backfire(odds: Odds) -> Section:
             None,
             ours.get(row, Fraction()),
             theirs.get(row, Fraction()),
-            ("a third die of 5 giving row 1",) * (third_die and row <= 2),
+            ("a third die of 5 giving row 1",) if third_die and row <= 2 else (),
         )
         for row in sorted({*ours, *theirs})
     ]

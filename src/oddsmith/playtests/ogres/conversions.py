@@ -44,11 +44,12 @@ def conversion(
         for name, total, task in _rolls(character, ac):
             row, booms = compared(pool, task, name), task(pool.rules).booms
             chances = {mode: each.success(task(each.rules)) for mode, each in modes.items()}
-            dice = f"{row.dice}d{die}" + f", needs {booms}" * (booms > 1)
+            dice = f"{row.dice}d{die}"
+            if booms > 1:
+                dice += f", needs {booms}"
+            starred = f"{name}*" if row.rulings else name
             shown = (percent(float(chance)) for chance in chances.values())
-            table.append(
-                (name + "*" * bool(row.rulings), total, dice if row.dice else "none", *shown)
-            )
+            table.append((starred, total, dice if row.dice else "none", *shown))
             rolls.append(Fields(name=name, dice=row.dice, booms=booms, **chances))
             figures.append((character.name, name, row.dice, booms, *chances.values()))
             rows.append(row)
@@ -93,7 +94,7 @@ def _rolls(character: Character, ac: int) -> Iterator[_Roll]:
 
 
 def _heading(character: Character, rules: OgresRules) -> list[Block]:
-    level = f", level {character.level}" * bool(character.level)
+    level = f", level {character.level}" if character.level else ""
     hits = ", ".join(
         f"{each.name} {damage_in_words(rules, 1, each.damage)}" for each in character.attacks
     )

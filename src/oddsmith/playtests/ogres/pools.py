@@ -68,7 +68,7 @@ def task_odds(
     subject, explanation = _capital(row.subject), "; ".join(how)
     both = {rules.options.mode: row.value, "classic": row.classic}
     points = [(mode, float(chance)) for mode, chance in both.items()]
-    star = "*" * bool(row.rulings)
+    star = "*" if row.rulings else ""
     blocks: list[Block] = [
         Text(f"{subject} {often(row.value)}. In classic it {often(row.classic)}.{star}", "lead"),
         Text(f"{_capital(explanation)}."),
@@ -85,7 +85,9 @@ def task_odds(
         blocks.append(Text(f"It deals {float(mean):.2f} on average."))
         blocks += distribution(f"Damage of {row.subject}", "Damage", damage)
         sheet = Sheet(("damage", "chance"), list(damage.items()))
-    lost = row.classic and not row.value
+    warnings = []
+    if row.classic and not row.value:
+        warnings.append(f"{subject} can succeed in classic, but not here: {explanation}.")
     return TaskOdds(
         success=row.value,
         classic=row.classic,
@@ -95,7 +97,7 @@ def task_odds(
         mean=mean,
         outcomes=None if damage is None else dict(damage),
         backfire=backfire,
-        warnings=[f"{subject} can succeed in classic, but not here: {explanation}."] * bool(lost),
+        warnings=warnings,
         _blocks=[*blocks, *small_print([row], rules)],
         _sheet=sheet,
     )
@@ -111,8 +113,12 @@ def task_roll(
     success = task.succeeds(booms) if task else bool(booms)
     pool = task.number if task and task.kind == "pool" else None
     lead = "Success" if success else "Failure"
-    lead += f", with {counted(booms, 'Boom')}" * (pool is not None)
-    lead += f": {damage} damage" * bool(damage) + ". The spell backfires" * bool(backfire)
+    if pool is not None:
+        lead += f", with {counted(booms, 'Boom')}"
+    if damage:
+        lead += f": {damage} damage"
+    if backfire:
+        lead += ". The spell backfires"
     told = [str(event) for event in events] or ["; ".join(task.how if task else ())]
     return TaskRoll(
         success=success,
@@ -130,7 +136,8 @@ def backfire_odds(rules: OgresRules, outcomes: Mapping[int, Fraction]) -> Backfi
     top = max(outcomes.values())
     likeliest = [row for row, chance in outcomes.items() if chance == top]
     lead = f"Backfire runs from row {min(outcomes)} to {max(outcomes)}"
-    lead += f"; row {likeliest[0]} is likeliest" * (len(likeliest) == 1)
+    if len(likeliest) == 1:
+        lead += f"; row {likeliest[0]} is likeliest"
     table, chart = distribution("Backfire", "Row", outcomes)
     if (texts := rules.options.backfire_table) and isinstance(table, Table):
         rows = [(*row[:2], texts.get(at, "")) for row, at in zip(table.rows, outcomes, strict=True)]

@@ -69,7 +69,8 @@ def change_in_words(row: Row, is_chance: bool = True) -> str:
     )
     verb = "falls" if row.gap < 0 else "rises"
     change = f"{verb} from {before} to {after}" if before != after else f"stays at {after}"
-    return f"{row.subject} {change}{'*' * bool(row.rulings)}"
+    star = "*" if row.rulings else ""
+    return f"{row.subject} {change}{star}"
 
 
 def findings(sections: Sections) -> list[str]:
@@ -91,7 +92,7 @@ def _findings(key: str, section: Section) -> Iterator[tuple[float, str]]:
         return
     if lost := [row for row in section.rows if row.classic and not row.value]:
         most = max(lost, key=lambda row: row.classic)
-        others = f", and {len(lost) - 1} more like it become impossible" * (len(lost) > 1)
+        others = f", and {len(lost) - 1} more like it become impossible" if len(lost) > 1 else ""
         yield 0.15 + float(most.classic), change_in_words(most) + others
     if rare := [row for row in section.rows if 0 < row.value * _RARE < row.classic]:
         rarest = min(rare, key=lambda row: row.value)
@@ -172,7 +173,7 @@ def calibrated(
 def small_print(rows: Iterable[Row], rules: OgresRules) -> list[Block]:
     rulings = dict.fromkeys(ruling for row in rows for ruling in row.rulings)
     ours = f"* Rests on a ruling of ours, not the designer's: {'; '.join(rulings)}."
-    return notes(ours * bool(rulings), f"Rules: {rules.title}. Exact.")
+    return notes(ours if rulings else "", f"Rules: {rules.title}. Exact.")
 
 
 def _rows(sections: Sections) -> list[Row]:
@@ -207,7 +208,8 @@ def _section(versions: Mapping[str, Section]) -> list[Block]:
     for rows in zip(*(section.rows for section in versions.values()), strict=True):
         row, values = rows[0], [*(each.value for each in rows), rows[0].classic]
         shown = [percent(float(v)) if first.is_chance else f"{float(v):.1f}" for v in values]
-        shown[-1] += "*" * any(each.rulings for each in rows)
+        if any(each.rulings for each in rows):
+            shown[-1] += "*"
         cells.setdefault(row.at, []).extend([" / ".join(shown)] if series[1:] else shown)
         if row.series in (series[0], series[-1]):
             for name, value in zip(names, values, strict=True):
