@@ -174,8 +174,15 @@ def test_the_dex_follows_the_conversion_table():
 
 
 def test_names_in_the_dex():
-    names = ["farfetch'd", "FLABEBE", "nidoran♀", "mr mime", "Alolan Vulpix", "Unown-B"]
-    assert len(lines(names)) == len(names)
+    species = {
+        "farfetch'd": "Farfetch’d",
+        "FLABEBE": "Flabe\u0301be\u0301",
+        "nidoran♀": "Nidoran-F",
+        "mr mime": "Mr. Mime",
+        "Alolan Vulpix": "Vulpix-Alola",
+        "Unown-B": "Unown",
+    }
+    assert [name for name, _ in lines(list(species))] == list(species.values())
     assert oddsmith.dex("ghost dragon").creatures[0].name == "Giratina"
     with pytest.raises(oddsmith.OddsmithError):
         oddsmith.show("Syclant")
