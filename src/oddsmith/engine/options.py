@@ -60,6 +60,7 @@ def items_of(given: object, most: int) -> list[object]:
 
 
 def entries_of(given: object) -> dict[str, Any]:
+    """The keys and values of a TOML table."""
     if not isinstance(given, dict):
         raise UnreadableError("the value must be a table.")
     return {str(key): value for key, value in given.items()}

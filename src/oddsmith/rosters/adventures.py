@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import Any
 
+from oddsmith.engine.contract import Creature
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError
 from oddsmith.games.scores import LONGEST_LINE, unmarked
@@ -149,16 +149,19 @@ def _joined(line: str, following: str, rules: Rules) -> str:
         return joined
     # A line that adds nothing to the rules is a note, not more of the stat line.
     before, after = _read(line, rules), _read(joined, rules)
-    adds = after and not (before and rules.game.write(before) == rules.game.write(after))
-    return joined if adds or (after and after.warnings != before.warnings) else ""
+    if not (before and after):
+        return joined if after else ""
+    adds = rules.game.write(before) != rules.game.write(after)
+    return joined if adds or after.warnings != before.warnings else ""
 
 
 def _bare(line: str) -> str:
     return unmarked(line[:LONGEST_LINE]).lstrip("-+•> ")
 
 
-def _read(line: str, rules: Rules) -> Any:
+def _read(line: str, rules: Rules) -> Creature | None:
     try:
-        return rules.game.read(line, rules)
+        creature: Creature = rules.game.read(line, rules)
     except OddsmithError:
         return None
+    return creature
