@@ -189,7 +189,8 @@ def test_a_game_from_another_package_gets_everything():
     Path("skirmish-1.dist-info/METADATA").write_text("Name: skirmish\nVersion: 1\n")
     lines = [f"[{group}]", "broken = nowhere:GAME", *map(" = ".join, entries.items())]
     Path("skirmish-1.dist-info/entry_points.txt").write_text("\n".join(lines))
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([".", str(EXAMPLES / "skirmish")])}
+    folders = [Path(), EXAMPLES / "skirmish", Path(oddsmith.__file__).parents[1]]
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, folders))}
 
     def run(words):
         command = [sys.executable, "-m", "oddsmith", *words.split(), "--json"]
