@@ -3,14 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    BrokenExecutor,
-    CancelledError,
-    Executor,
-    Future,
-    wait,
-)
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import dataclass
 
 from oddsmith.errors import OddsmithError, within
@@ -24,6 +17,7 @@ from oddsmith.studies.saved import Saved, saved_for
 # A sweep that is done in this many seconds is not worth starting processes for.
 _WORTH_SHARING = 2.0
 _LARGEST_BATCH, _BATCHES_A_WORKER = 40, 3
+_SECONDS_BETWEEN_CHECKS = 1.0
 
 
 @dataclass(frozen=True)
@@ -55,8 +49,8 @@ class _Sweep:
             self._work_here(until=time.monotonic() + _WORTH_SHARING)
         count = cores() if count is None else within(count, 1, 1024, "The number of workers")
         while self._todo or self._suspects:
-            with workers.cluster(scheduler) if scheduler else workers.local(count) as (pool, size):
-                self._share(pool, size)
+            with workers.cluster(scheduler) if scheduler else workers.local(count) as pool:
+                self._share(pool)
         return [self._done[number] for number in range(self._plan.size)]
 
     def _work_here(self, until: float) -> None:
@@ -65,12 +59,12 @@ class _Sweep:
             outcome = judge_bout(self._plan.rules[bout.rules], bout, self._method)
             self._record([self._todo.popleft()], [outcome])
 
-    def _share(self, pool: Executor, size: int) -> None:
+    def _share(self, pool: workers.Pool) -> None:
         """Until all is done, or a worker's death has broken the pool."""
         rules = [packed(each) for each in self._plan.rules]
         sent: dict[Future[list[Outcome]], list[int]] = {}
         alone = bool(self._suspects)
-        queue, room = (self._suspects, 1) if alone else (self._todo, _BATCHES_A_WORKER * size)
+        queue, room = (self._suspects, 1) if alone else (self._todo, _BATCHES_A_WORKER * pool.size)
         batch: list[int] = []
         try:
             while queue or sent:
@@ -78,14 +72,18 @@ class _Sweep:
                     length = 1 if alone else min(_LARGEST_BATCH, 1 + len(queue) // (4 * room))
                     batch = [queue.popleft() for _ in range(length)]
                     bouts = [(rules[bout.rules], bout) for bout in map(self._plan.bout, batch)]
-                    sent[pool.submit(judge_batch, bouts, self._method)], batch = batch, []
-                for future in wait(sent, return_when=FIRST_COMPLETED).done:
+                    sent[pool.executor.submit(judge_batch, bouts, self._method)] = batch
+                    batch = []
+                finished = wait(sent, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED).done
+                if not finished:
+                    pool.check()
+                for future in finished:
                     self._record(sent[future], future.result())
                     del sent[future]
-        except (CancelledError, ImportError) as error:
+        except ImportError as error:
             raise OddsmithError(
-                f"The workers cannot go on ({error!r}). Check that the scheduler is up and that "
-                "they have Oddsmith, then run this again to resume."
+                f"The workers cannot go on ({error}). Install Oddsmith, and whatever the rules "
+                "import, on each of them. Then run this again to resume."
             ) from None
         except Exception as error:
             if not isinstance(error, BrokenExecutor) and type(error).__name__ != "KilledWorker":

@@ -1,35 +1,54 @@
 """Where a sweep's fights are judged: local processes, or a Dask cluster."""
 
+import logging
+import multiprocessing
 import os
 import signal
 import threading
-import time
-from collections.abc import Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor
+from contextlib import closing, contextmanager, suppress
+from multiprocessing.connection import Connection
+from typing import NamedTuple
 
 from oddsmith.errors import OddsmithError
 
+# In seconds. The wait for a worker is long enough for Dask to restart one that has died.
+_WAIT_TO_CONNECT, _WAIT_FOR_A_WORKER, _WAIT_FOR_A_REPLY = 5, 15, 30
+_RESUMES = "Results so far are saved, so the sweep can resume."
+
+
+class Pool(NamedTuple):
+    """`check` raises if work that was sent can no longer come back."""
+
+    executor: Executor
+    size: int
+    check: Callable[[], object] = lambda: None
+
 
 @contextmanager
-def local(workers: int) -> Iterator[tuple[Executor, int]]:
+def local(workers: int) -> Iterator[Pool]:
     # Unlike the standard pool, loky's needs no `if __name__` guard in the user's script.
     from loky import ProcessPoolExecutor
 
     threads = {"ODDSMITH_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    pool = ProcessPoolExecutor(workers, initializer=_serve, initargs=[os.getpid()], env=threads)
-    try:
-        yield pool, workers
-    finally:
-        pool.shutdown(kill_workers=True)
+    # Only this process holds the writing end, so the pipe closes however it ends.
+    # `multiprocessing.parent_process()` would not do: loky sets it only on Windows.
+    lifeline, held = multiprocessing.Pipe(duplex=False)
+    with lifeline, held:
+        pool = ProcessPoolExecutor(workers, initializer=_serve, initargs=[lifeline], env=threads)
+        try:
+            yield Pool(pool, workers)
+        finally:
+            pool.shutdown(kill_workers=True)
 
 
-def _serve(parent: int) -> None:
+def _serve(lifeline: Connection) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
 
     def watch() -> None:
-        while os.name == "nt" or os.getppid() == parent:
-            time.sleep(1)
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -37,18 +56,50 @@ def _serve(parent: int) -> None:
 
 
 @contextmanager
-def cluster(address: str) -> Iterator[tuple[Executor, int]]:
+def cluster(address: str) -> Iterator[Pool]:
     try:
         from distributed import Client
+        from distributed.exceptions import WorkerStartTimeoutError
+        from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise OddsmithError(
             'A scheduler needs Dask. In the project\'s folder, run: pip install ".[cluster]"'
         ) from None
     try:
-        client = Client(address, timeout=5, set_as_default=False)
+        client = Client(address, timeout=_WAIT_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise OddsmithError(
             f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`."
         ) from None
-    with client:
-        yield client.get_executor(pure=False), max(2, sum(client.nthreads().values()))
+    lost = OddsmithError(
+        f"The Dask scheduler at {address} was lost. Start it and its workers again. {_RESUMES}"
+    )
+
+    def threads() -> int:
+        try:
+            if not client.nthreads(callback_timeout=_WAIT_FOR_A_REPLY):
+                client.wait_for_workers(1, timeout=_WAIT_FOR_A_WORKER)
+            return sum(client.nthreads(callback_timeout=_WAIT_FOR_A_REPLY).values())
+        except WorkerStartTimeoutError:
+            raise OddsmithError(
+                f"The Dask scheduler at {address} has no workers. "
+                f"Start some with `dask worker {address} --nworkers -1 --nthreads 1`. {_RESUMES}"
+            ) from None
+        except OSError:
+            raise lost from None
+
+    # Dask logs a traceback for each call that a lost scheduler cuts short.
+    with (
+        silence_logging_cmgr(logging.CRITICAL, "distributed"),
+        silence_logging_cmgr(logging.CRITICAL, "tornado"),
+        closing(client),
+    ):
+        try:
+            yield Pool(client.get_executor(pure=False), max(2, threads()), threads)
+        except CancelledError:
+            raise lost from None
+        except Exception:
+            # A client without its scheduler fails in many ways, which share no class.
+            if client.status != "running":
+                raise lost from None
+            raise
