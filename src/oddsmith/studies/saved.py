@@ -1,13 +1,22 @@
 """A sweep's results, saved as they come, so that it can resume. They can always be redone."""
 
+import copyreg
+import dataclasses
+import errno
 import hashlib
 import inspect
 import json
-import marshal
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+import sys
+import sysconfig
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from site import getsitepackages, getusersitepackages
+from types import CodeType, FunctionType, ModuleType
+
+import numpy
 
 from oddsmith import files
 from oddsmith.errors import OddsmithError
@@ -15,61 +24,205 @@ from oddsmith.lab.judge import Method
 from oddsmith.studies.bouts import Outcome
 from oddsmith.studies.plans import Plan
 
-_PACKAGE = Path(__file__).parents[1]
+_PACKAGE = str(Path(__file__).parents[1])
+_LIBRARIES = (_PACKAGE, sysconfig.get_path("stdlib"), *getsitepackages(), getusersitepackages())
+
+_ELSEWHERE = "set ODDSMITH_HOME to another folder"
+_FULL = f"the disk is full. Free some space, or {_ELSEWHERE}"
+_READ_ONLY = f"it is read-only. Allow writing to it and its folder, or {_ELSEWHERE}"
+_LOCKED = "another program has it locked. Run this again when that has finished"
+_DAMAGED = "it is damaged. Start again with --fresh"
+_SYSTEM_CAUSES: dict[int | None, str] = {
+    errno.ENOSPC: _FULL,
+    errno.EDQUOT: _FULL,
+    errno.EROFS: _READ_ONLY,
+}
+_SQLITE_CAUSES = {
+    sqlite3.SQLITE_FULL: _FULL,
+    sqlite3.SQLITE_READONLY: _READ_ONLY,
+    sqlite3.SQLITE_BUSY: _LOCKED,
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
+    # Our statements are fixed, so they are in error only if the table is not ours.
+    sqlite3.SQLITE_ERROR: _DAMAGED,
+}
 
 
 class Saved:
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
+    def __init__(self, database: sqlite3.Connection, path: Path) -> None:
+        self._database, self._path = database, path
 
     def outcomes(self) -> dict[int, Outcome]:
-        rows = self._database.execute("SELECT number, outcome FROM outcomes")
-        return {number: Outcome(*json.loads(outcome)) for number, outcome in rows}
+        query = "SELECT number, CAST(outcome AS BLOB) FROM outcomes"
+        with _explained(self._path):
+            rows = self._database.execute(query).fetchall()
+        try:
+            return {number: Outcome(*json.loads(outcome)) for number, outcome in rows}
+        except (TypeError, ValueError):
+            raise _unusable(self._path, _DAMAGED) from None
 
     def add(self, outcomes: Iterable[tuple[int, Outcome]]) -> None:
         """A failure is not kept, so that it is tried again."""
         rows = [(number, json.dumps(each)) for number, each in outcomes if not each.error]
-        with self._database:
+        with _explained(self._path), self._database:
             self._database.executemany("INSERT OR REPLACE INTO outcomes VALUES (?, ?)", rows)
 
 
 @contextmanager
 def saved_for(plan: Plan, method: Method, fresh: bool) -> Iterator[Saved]:
     path = files.home() / "sweeps" / f"{_fingerprint(plan, method)}.sqlite3"
-    try:
+    with _explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         if fresh:
             path.unlink(missing_ok=True)
+        if not path.exists():
+            # SQLite would not say why it cannot make the file.
+            path.touch()
         database = sqlite3.connect(path, timeout=30)
-    except (OSError, sqlite3.Error) as error:
-        raise OddsmithError(
-            f"{path} cannot be used: {error}. Set ODDSMITH_HOME elsewhere."
-        ) from None
-    try:
-        with closing(database):
+    with closing(database):
+        with _explained(path):
             database.execute(
                 "CREATE TABLE IF NOT EXISTS outcomes (number INTEGER PRIMARY KEY, outcome)"
             )
-            yield Saved(database)
-    except (sqlite3.Error, json.JSONDecodeError) as error:
-        raise OddsmithError(f"{path} cannot be used: {error}. Start again with --fresh.") from None
+        yield Saved(database, path)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        other = f"{str(error.strerror).lower()}. Mend that, or {_ELSEWHERE}"
+        raise _unusable(path, _SYSTEM_CAUSES.get(error.errno, other)) from None
+    except sqlite3.Error as error:
+        other = f"{error}. Check that the disk has room and can be written, or {_ELSEWHERE}"
+        primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        raise _unusable(path, _SQLITE_CAUSES.get(primary_code, other)) from None
+
+
+def _unusable(path: Path, cause: str) -> OddsmithError:
+    return OddsmithError(f"Results cannot be saved in {path}: {cause}.")
 
 
 def _fingerprint(plan: Plan, method: Method) -> str:
     """Of everything that an answer depends on, the code included."""
-    digest = hashlib.sha256(repr((plan.size, method)).encode())
-    sources = set(_PACKAGE.rglob("*.py"))
-    for rules in plan.rules:
-        digest.update(repr((rules.preset, rules.given, sorted(rules.replaced))).encode())
-        sources.update(Path(rules.originals["start"].__code__.co_filename).parent.glob("*.py"))
-        for rule in map(inspect.unwrap, rules.replaced.values()):
-            source = Path(rule.__code__.co_filename)
-            digest.update(source.read_bytes() if source.is_file() else marshal.dumps(rule.__code__))
-    for source in sorted(sources):
-        digest.update(source.read_bytes())
-    write = plan.rules[0].game.write
-    for side in plan.cast:
-        digest.update(
-            repr([(write(creature), team, carried) for creature, team, carried in side]).encode()
-        )
-    return digest.hexdigest()[:24]
+    code = sys.version, numpy.__version__, sys.modules["oddsmith"]
+    rules = [(each.game, each.preset, each.given, each.replaced) for each in plan.rules]
+    # This reaches every bout of a listed plan. A round robin's follow from its cast.
+    rules_used = [plan.bout(number).rules for number in range(min(plan.size, len(plan.cast)))]
+    return _Digests().of((code, rules, rules_used, plan.size, plan.cast, method))[:24]
+
+
+class _Digests:
+    """Digests of values and code that are the same in every run, as pickles are not."""
+
+    def __init__(self) -> None:
+        # Each value is kept, so that its id is not given to another.
+        self._seen: dict[int, tuple[object, str]] = {}
+
+    def of(self, value: object) -> str:
+        if value is None or type(value) in (bool, int, float, str, bytes):
+            return repr(value)
+        if id(value) not in self._seen:
+            self._seen[id(value)] = value, "a cycle"
+            parts = [self.of(part) for part in _parts(value)]
+            if isinstance(value, set | frozenset):
+                parts.sort()
+            whole = repr((self.of(type(value)), parts))
+            self._seen[id(value)] = value, hashlib.sha256(whole.encode()).hexdigest()
+        return self._seen[id(value)][1]
+
+
+def _parts(value: object) -> Iterable[object]:
+    match value:
+        case list() | tuple() | set() | frozenset() | deque():
+            return value
+        case Mapping():
+            return value.items()
+        case ModuleType():
+            return value.__name__, *_source(value)
+        case type():
+            return _class_parts(value)
+        case FunctionType():
+            return _function_parts(value)
+        case CodeType():
+            return value.co_code, value.co_consts, value.co_names, value.co_varnames
+        case property():
+            return [value.fget]
+    if dataclasses.is_dataclass(value):
+        return [getattr(value, each.name, None) for each in dataclasses.fields(value)]
+    if wrapped := getattr(value, "__wrapped__", None):
+        return [wrapped]
+    try:
+        reduce = copyreg.dispatch_table.get(type(value))
+        return [reduce(value) if reduce else value.__reduce_ex__(4)]
+    except Exception:  # a lock, an open file or the like, which has no value to compare
+        return []
+
+
+def _class_parts(kind: type) -> Iterable[object]:
+    module = sys.modules.get(kind.__module__)
+    if _is_library(module):
+        return kind.__qualname__, module
+    # Python adds entries such as `__slotnames__` as a class is used.
+    members = {
+        name: member
+        for name, member in vars(kind).items()
+        if inspect.isfunction(member) or not name.startswith("__")
+    }
+    return kind.__qualname__, module, kind.__bases__, members
+
+
+def _function_parts(function: FunctionType) -> Iterable[object]:
+    module = sys.modules.get(function.__globals__.get("__name__", ""))
+    if _is_library(module) and hasattr(function, "__wrapped__"):
+        # A wrapper's own variables, such as its count of calls, change no answer.
+        return module, function.__wrapped__
+    own = function.__code__, function.__defaults__, function.__kwdefaults__, vars(function)
+    closure = []
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # a variable that has no value yet
+            closure.append(cell.cell_contents)
+    if _is_library(module):
+        return module, own, closure
+    names = list(_names(function.__code__))
+    used = [function.__globals__.get(name) for name in names]
+    imported = [each for each in used if inspect.ismodule(each) and not _is_library(each)]
+    return module, own, closure, used, [vars(each).get(name) for each in imported for name in names]
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for inner in filter(inspect.iscode, code.co_consts):
+        yield from _names(inner)
+
+
+def _is_library(module: ModuleType | None) -> bool:
+    """A library is known by its files. The user's own code is followed to the values it uses."""
+    if module is None or module.__name__ == "__main__":
+        return False
+    if file := getattr(module, "__file__", None):
+        return any(Path(file).is_relative_to(folder) for folder in _LIBRARIES)
+    return module.__name__ in sys.stdlib_module_names
+
+
+def _source(module: ModuleType) -> Iterator[object]:
+    """The files of the whole package that holds this module."""
+    package, dot, _ = module.__name__.partition(".")
+    if package in sys.stdlib_module_names and _is_library(module):
+        return
+    if dot and package in sys.modules:
+        yield sys.modules[package]
+    elif hasattr(module, "__path__"):
+        # The user's own package may also hold what a sweep writes, such as its log.
+        pattern = "[!.]*" if _is_library(module) else "*.py"
+        for folder in map(Path, module.__path__):
+            for path in sorted(folder.rglob(pattern)):
+                if path.is_file() and "__pycache__" not in path.parts:
+                    yield path.relative_to(folder).as_posix(), _file_digest(path)
+    elif (file := getattr(module, "__file__", None)) and Path(file).is_file():
+        yield _file_digest(Path(file))
+
+
+def _file_digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
