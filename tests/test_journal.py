@@ -4,7 +4,6 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing
 from pathlib import Path
 
@@ -27,11 +26,30 @@ for number in range(int(sys.argv[2])):
     except IllegalMoveError:
         pass
 """
+# Put before WRITER, this stops its sixth move just short of a statement, until it is killed.
+HOLD = """
+import sqlite3
+import sys
+
+connect, number = sqlite3.connect, None
+
+def holding(*arguments, **how):
+    def trace(statement):
+        if number == 5 and statement.startswith({statement!r}):
+            print("held", flush=True)
+            sys.stdin.read()
+
+    database = connect(*arguments, **how)
+    database.set_trace_callback(trace)
+    return database
+
+sqlite3.connect = holding
+"""
 
 
-def writer(action, times):
-    command = [sys.executable, "-c", WRITER, action, str(times)]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+def writer(action, times, prelude=""):
+    command = [sys.executable, "-c", prelude + WRITER, action, str(times)]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
 def in_a_process(*arguments):
@@ -50,17 +68,14 @@ def actions(cli):
     return [step["action"] for step in cli.json("play", "export", "demo")["steps"][1:]]
 
 
-@pytest.mark.parametrize("delay", [0, 0.003, 0.02])
-def test_an_acknowledged_move_survives_a_kill(cli, demo, delay):
-    with writer("set,Wolf,hp={}", 5000) as process:
-        acknowledged = [process.stdout.readline() for _ in range(5)]
-        time.sleep(delay)
+@pytest.mark.parametrize("statement", ["BEGIN", "INSERT", "UPDATE", "COMMIT"])
+def test_an_acknowledged_move_survives_a_kill(cli, demo, statement):
+    with writer("set,Wolf,hp={}", 6, HOLD.format(statement=statement)) as process:
+        said = [process.stdout.readline().strip() for _ in range(6)]
         process.kill()
-        acknowledged += process.stdout.readlines()
-    saved = [action["what"] for action in actions(cli)]
-    assert saved == [f"hp={number}" for number in range(len(saved))]
-    assert len(saved) - len(acknowledged) in (0, 1)
-    assert cli.json("play", "skip", "demo")["creatures"][0]["hp"] == len(saved) - 1
+    assert said == ["0", "1", "2", "3", "4", "held"]
+    assert [action["what"] for action in actions(cli)] == [f"hp={hp}" for hp in range(5)]
+    assert cli.json("play", "skip", "demo")["creatures"][0]["hp"] == 4
 
 
 def test_two_writers_lose_nothing(cli, demo):

@@ -2,18 +2,37 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 import pytest
+import uvicorn
 from playwright.sync_api import expect, sync_playwright
+
+from oddsmith.web.questions import FightQuestion
+from oddsmith.web.server import application
 
 DUEL = {"name": "demo", "a": "Pikachu", "b": "Spearow", "options": {"first": "b"}}
 PHONE = {"width": 390, "height": 800}
+# The table ignores a press until it has finished with the last, and shows no sign of that.
+COUNT_HANDLERS = """
+const listen = document.addEventListener.bind(document);
+let running = 0;
+document.addEventListener = (kind, handler, options) => listen(kind, async (event) => {
+  document.documentElement.toggleAttribute("data-handling", ++running > 0);
+  try {
+    await handler(event);
+  } finally {
+    document.documentElement.toggleAttribute("data-handling", --running > 0);
+  }
+}, options);
+"""
 
 pytestmark = pytest.mark.xdist_group("web")
 
@@ -114,18 +133,41 @@ def test_size_and_work_are_bounded(client):
     assert client.post("/api/odds", json={"expressions": ["9999d9999"]}).status_code == 400
 
 
-def test_twenty_clients_play_on_during_a_long_solve(client):
-    client.post("/api/fights", json=DUEL)
-    battle = {"a": "200x Wolf", "b": "200x Poacher", "fights": 30_000}
+@pytest.fixture
+def client_of_this_process():
+    server = uvicorn.Server(uvicorn.Config(application(), log_config=None, ws="none"))
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(1) as thread:
+        thread.submit(server.run, [listener])
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        with httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
+            yield client
+        server.should_exit = True
+
+
+def test_twenty_clients_play_on_during_a_long_solve(client_of_this_process, monkeypatch):
+    client, answer = client_of_this_process, FightQuestion.answer
+    begun, released = threading.Event(), threading.Event()
+
+    def held(question):
+        begun.set()
+        released.wait()
+        return answer(question)
 
     def set_hp(number):
         step = {"kind": "set", "who": "Pikachu", "what": f"hp={number}"}
         return client.post("/api/fights/demo/steps", json=step).json()["revision"]
 
+    monkeypatch.setattr(FightQuestion, "answer", held)
+    client.post("/api/fights", json=DUEL)
     with ThreadPoolExecutor(21) as clients:
-        solving = clients.submit(client.post, "/api/fight", json=battle)
-        revisions = list(clients.map(set_hp, range(20)))
-        assert not solving.done()
+        duel = {"a": "Wolf", "b": "Poacher"}
+        solving = clients.submit(client.post, "/api/fight", json=duel, timeout=600)
+        try:
+            assert begun.wait(120)
+            revisions = list(clients.map(set_hp, range(20)))
+            assert not solving.done()
+        finally:
+            released.set()
         assert solving.result().status_code == 200
     assert sorted(revisions) == list(range(2, 22))
 
@@ -161,6 +203,7 @@ def visit(browser, address, client):
     def visit(path):
         contexts.append(browser.new_context(viewport=PHONE))
         page = contexts[-1].new_page()
+        page.add_init_script(COUNT_HANDLERS)
         page.on("pageerror", lambda error: problems.append(error))
         page.on(
             "request",
@@ -175,7 +218,12 @@ def visit(browser, address, client):
     assert problems == []
 
 
+def settle(page):
+    expect(page.locator("html[data-handling]")).to_have_count(0)
+
+
 def press(page, name):
+    settle(page)
     page.get_by_role("button", name=name, exact=True).click()
 
 
@@ -186,10 +234,12 @@ def test_the_posts_example_is_played_and_seen_in_a_second_browser(visit):
     page.get_by_label("Side B").fill("Spearow")
     page.get_by_label("Who goes first").select_option("b")
     press(page, "Start")
+    page.wait_for_url("**/table/pocketsand")
     expect(page.get_by_text("Round 1: Spearow to move.")).to_be_visible()
     other = visit("table/pocketsand")
 
     def move(name, faces):
+        settle(page)
         button = page.get_by_role("button", name=name)
         expect(button).to_be_visible()
         page.get_by_label("Your own dice").fill(faces)
@@ -205,6 +255,7 @@ def test_the_posts_example_is_played_and_seen_in_a_second_browser(visit):
     expect(page.get_by_role("dialog")).to_contain_text("Spearow can invoke")
     page.keyboard.press("Enter")
     expect(other.get_by_text("Pikachu misses")).to_be_visible()
+    settle(page)
     press(other, "Undo")
     move("thunder shock", "1,2,5,20")
     expect(other.get_by_text("Side A won, in round 2.")).to_be_visible()
