@@ -1,54 +1,36 @@
-"""Sampling: the kernel against the referee, and against itself however it is run."""
+"""Sampling: against the solver, the referee and a simulator written by hand."""
 
-import os
-import subprocess
-import sys
+import random
 
 import pytest
 import skirmish
-from helpers import Scripted
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from helpers import Scripted, lined_up
 
 import oddsmith
 from oddsmith import registry
-from oddsmith.engine.fight import Member, line_up
-from oddsmith.engine.options import TARGETING
+from oddsmith.engine.policies import plans_for
 from oddsmith.engine.rules import Rules
-from oddsmith.lab.conformance import compare_with_referee
 from oddsmith.lab.judge import Judge, Method
-from oddsmith.lab.kernels import running
 from oddsmith.lab.simulator import sampler
 from oddsmith.lab.tables import filling
 
-GAMES = {
-    "odd": registry.preset("oddish").game,
-    "ogres": registry.preset("ogres").game,
-    "toy": skirmish.GAME,
-}
 
-
-@st.composite
-def encounters(draw, game):
-    choices = {each.name: st.sampled_from(each.choices) for each in game.options if each.choices}
-    choices |= dict.fromkeys(["targets_a", "targets_b"], st.sampled_from(TARGETING))
-    rules = Rules(game, game.name, draw(st.fixed_dictionaries(choices)))
-    members = st.builds(
-        Member,
-        st.sampled_from([game.read(line, rules) for line in game.starters]),
-        st.sampled_from(["", "team"]),
-        st.just(()),
+def assert_alike(judge, fights):
+    """Whole fights by the kernel and by the referee, to within four of the latter's errors."""
+    ours = judge.tally()
+    played = sampler.sample(
+        sampler.RefereePlayer(judge.rules, judge.fight, judge.plans, 1), judge.fight, fights
     )
-    a, b = (draw(st.lists(members, min_size=least, max_size=3)) for least in (2, 1))
-    policies = [draw(st.sampled_from(["damage", "random", "tactical"])) for _ in "ab"]
-    return Judge(rules, line_up(rules, a, b), Method(policies, fights=4000, seed=1))
+    for name in ("win", "loss", "down", "marks", "nobody_down"):
+        assert getattr(ours, name) == pytest.approx(getattr(played, name), abs=2 / fights**0.5)
+    assert ours.rounds == pytest.approx(played.rounds, abs=6 / fights**0.5)
 
 
-@pytest.mark.parametrize("game", GAMES)
-@given(data=st.data())
-@settings(max_examples=12)
-def test_the_kernel_agrees_with_the_referee(game, data):
-    compare_with_referee(data.draw(encounters(GAMES[game])), fights=300)
+def test_whole_fights_agree_with_the_referee():
+    rules = registry.preset("cairn")
+    party = ["2 HP, 6 STR, 9 DEX, axe (d8)", "3 HP, 4 STR, 15 DEX, lunge (d6, defense -1, self)"]
+    foes = [f"2 HP, 5 STR, {wil} WIL, bite (d4)" for wil in (3, 16, 8)]
+    assert_alike(Judge(rules, lined_up(rules, party, foes), Method(fights=100_000, seed=1)), 4000)
 
 
 @pytest.mark.parametrize("policy", ["damage", "random", "tactical", "best"])
@@ -62,12 +44,28 @@ def test_sampling_agrees_with_solving(policy):
     assert sampled.members[0].scarred == pytest.approx(solved.members[0].scarred, abs=0.005)
 
 
-def test_four_against_four_matches_an_independent_simulator():
+def four_against_four(luck):
+    sides = [[[4, 11] for _ in range(4)], [[6, 12] for _ in range(4)]]
+    side = 0
+    while all(sides):
+        for target in [luck.choice(sides[1 - side]) for _ in sides[side]]:
+            past_hp = luck.randint(1, 8) - side - target[0]
+            if target[1]:
+                target[:] = max(0, -past_hp), max(0, target[1] - max(0, past_hp))
+                if past_hp > 0 and luck.randint(1, 20) > target[1]:
+                    target[1] = 0
+        sides[1 - side] = [each for each in sides[1 - side] if each[1]]
+        side = 1 - side
+    return bool(sides[0])
+
+
+def test_four_against_four_matches_a_simulator_written_by_hand():
     verdict = oddsmith.fight(
         "4x 4 HP, 1 Armor, 11 STR, a (d8)", "4x 6 HP, 12 STR, b (d8)", first="a", seed=1
     )
-    low, high = verdict.interval
-    assert verdict.win == pytest.approx(0.7206, abs=0.01)
+    luck, (low, high) = random.Random(1), verdict.interval
+    wins = sum(four_against_four(luck) for _ in range(30_000)) / 30_000
+    assert verdict.win == pytest.approx(wins, abs=0.012)
     assert high - low <= 0.01
     assert len(verdict.targeting) == 9
 
@@ -76,65 +74,7 @@ def test_a_fight_is_sampled_from_the_middle_of_a_turn():
     played = Scripted(["5 HP, axe (d8)"] * 2, "9 HP, 3 STR, maul (d10)", gang_up="highest").move(
         0, 0, 2, 8
     )
-    compare_with_referee(Judge(played.rules, played.fight, Method(seed=1)), fights=600)
-
-
-def in_a_new_process(code, threads=""):
-    environment = {**os.environ, "ODDSMITH_THREADS": threads}
-    command = [sys.executable, "-c", f"import sys, oddsmith; {code}"]
-    return subprocess.run(
-        command, env=environment, capture_output=True, text=True, check=True
-    ).stdout
-
-
-def test_one_seed_gives_one_answer_on_any_number_of_threads():
-    code = (
-        "print(oddsmith.fight('3x Pikachu', '3x Spearow', policy='random', fights=90_000, seed=7))"
-    )
-    assert in_a_new_process(code, "1") == in_a_new_process(code, "5")
-
-
-def with_cache_in(folder):
-    return (
-        "import pathlib; from oddsmith.lab.kernels import native;"
-        f"native._folders = lambda: [pathlib.Path({str(folder)!r})];"
-    )
-
-
-def test_small_jobs_need_no_compiler(tmp_path):
-    in_a_new_process(
-        with_cache_in(tmp_path)
-        + "oddsmith.fight('2x Wolf', 'Poacher', fights=100); oddsmith.fight('Wolf', 'Poacher');"
-        "assert 'numba' not in sys.modules"
-    )
-
-
-def test_machine_code_is_kept_and_replaced_if_damaged(tmp_path):
-    code = (
-        with_cache_in(tmp_path)
-        + "print(oddsmith.fight('9x Wolf', '8x Wolf', fights=9000, seed=1).win);"
-        "print('numba' in sys.modules)"
-    )
-    win, compiled = in_a_new_process(code).split()
-    assert compiled == "True"
-    assert in_a_new_process(code).split() == [win, "False"]
-    (kept,) = tmp_path.iterdir()
-    kept.write_bytes(kept.read_bytes()[:-99])
-    assert in_a_new_process(code).split() == [win, "True"]
-
-
-def test_plain_and_compiled_kernels_give_the_same_answers(monkeypatch):
-    duel = "3 HP, 2 STR, jab (d4), growl (attack -1)", "2 HP, 3 STR, bite (d4), howl (attack +1)"
-
-    def answers():
-        group = oddsmith.fight("2x Pikachu", "Spearow", policy="tactical", fights=300, seed=7)
-        return group.to_json(), oddsmith.fight(*duel, seed=7).to_json()
-
-    monkeypatch.setattr(running, "_WORTH_LOADING", 0)
-    monkeypatch.setattr(running, "_WORTH_COMPILING", 0)
-    compiled = answers()
-    monkeypatch.setattr(running, "_native", lambda *_: None)
-    assert answers() == compiled
+    assert_alike(Judge(played.rules, played.fight, Method(seed=1)), 3000)
 
 
 @pytest.mark.parametrize("policy", ["damage", "random", "tactical"])
@@ -152,7 +92,7 @@ def test_a_fight_that_could_still_end_is_unfinished(monkeypatch):
 
 
 def test_past_the_table_budget_the_referee_samples(monkeypatch):
-    monkeypatch.setattr(filling, "TABLE_BUDGET", 5)
+    monkeypatch.setattr(filling, "ROW_BUDGET", 5)
     verdict = oddsmith.fight("2x Wolf", "Pilgrim", fights=50, seed=1)
     assert "referee" in verdict.warnings[0]
     assert verdict.win > 0.8
@@ -167,3 +107,39 @@ def test_tactics_use_a_status_move_where_it_pays():
 def test_two_hundred_a_side():
     verdict = oddsmith.fight("200x Wolf", "200x Wolf", first="coin", fights=400, seed=1)
     assert verdict.win == pytest.approx(0.5, abs=0.1)
+
+
+def horde(size, first):
+    return [
+        f"C{n}: {2 + n % 11} HP, {n % 3} Armor, {6 + n * 7 % 13} STR, {5 + n * 5 % 14} DEX, "
+        f"{4 + n * 3 % 17} WIL, weapon{chr(97 + n % 26)} (d{4 + n % 5 * 2})"
+        for n in range(first, first + size)
+    ]
+
+
+def test_unlike_creatures_share_rows():
+    def rows(size):
+        rules = registry.preset("cairn")
+        fight = lined_up(rules, horde(size, 0), horde(size, 500))
+        tables = filling.Tables(rules, fight)
+        player = sampler.KernelPlayer(tables, plans_for(rules, ["damage"] * 2), 1, None)
+        sampler.sample(player, fight, 300)
+        return len(tables._rows)
+
+    assert rows(200) < 10 * rows(20)
+
+
+def test_one_progress_bar_covers_every_sample_of_a_verdict():
+    seen = []
+    oddsmith.fight(horde(3, 0), horde(3, 9), seed=1, progress=lambda *both: seen.append(both))
+    done = [done for done, _ in seen]
+    assert done == sorted(set(done))
+    assert [done == planned for done, planned in seen] == [False] * (len(seen) - 1) + [True]
+
+
+def test_a_poisoned_duel_is_sampled_as_it_is_solved():
+    rules = Rules(skirmish.GAME, "skirmish")
+    duel = lined_up(rules, *rules.game.starters[1:])
+    solved, sampled = (Judge(rules, duel, Method(fights=n, seed=1)).tally() for n in (None, 10**5))
+    assert sampled.win == pytest.approx(solved.win, abs=0.006)
+    assert sampled.rounds == pytest.approx(solved.rounds, rel=0.02)

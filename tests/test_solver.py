@@ -1,67 +1,65 @@
-"""Solved duels against published values, icepool and brute force."""
+"""Solved duels against icepool, brute force and a solver written by hand."""
 
 from functools import cache
 from itertools import product
 from typing import NamedTuple
+from unittest.mock import patch
 
 import icepool
 import numpy as np
 import pytest
+from by_hand import Duelist, opening_edges
 from helpers import lined_up
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import oddsmith
 from oddsmith import registry
+from oddsmith.api.fights import judged
 from oddsmith.engine.contract import Blow, Creature, Effect, Game, Move, Shot, Side, reads
 from oddsmith.engine.fight import Member, line_up
 from oddsmith.engine.rules import Rules
+from oddsmith.kit import HouseRules
 from oddsmith.lab.judge import Judge, Method
-
-HERO = "4 HP, 2 Armor, 11 STR, 13 DEX, 10 WIL, blow (d8)"
-
-
-@pytest.mark.parametrize(
-    ("foe", "first", "win", "rounds"),
-    [
-        ("6 HP, 15 STR, blow (d8)", "a", 0.6370271492449813, 2.285034305718308),
-        ("6 HP, 15 STR, blow (d8)", "b", 0.42477000232732065, 2.285034305718308),
-        ("12 HP, 9 STR, blow (d8)", "a", 0.46078691300840213, 2.65688326449192),
-    ],
-)
-def test_published_cairn_duels(foe, first, win, rounds):
-    verdict = oddsmith.fight(HERO, foe, rules="cairn", first=first, options={"morale": "off"})
-    assert verdict.method == "solved"
-    assert (verdict.win, verdict.rounds) == pytest.approx((win, rounds), abs=1e-9)
+from oddsmith.lab.kernels.running import plain
+from oddsmith.lab.solver import growing, search
+from oddsmith.lab.solver.cycles import circulate, eliminate, new_cycle, substitute
+from oddsmith.lab.solver.graph import BRANCHES
+from oddsmith.lab.solver.relaxing import relax_back, relax_forward
 
 
 @pytest.mark.parametrize(
-    ("a", "b", "options", "edges"),
+    ("a", "b", "options"),
     [
-        ("Pikachu", "Spearow", {"first": "b"}, [-0.2087727970, 0.3939744970]),
+        # Pikachu and Spearow, whose types come to boosts of 2 and 0.
+        (Duelist(3, 10, 6, 0, ("attack", -1), 2), Duelist(4, 11, 6, 0, ("accuracy", -1)), {}),
+        # Each can shut the other out.
+        (Duelist(2, 1, 4, 0, ("accuracy", -1)), Duelist(2, 2, 4, 0, ("evasion", 1)), {}),
+        # A stage goes up and down.
+        (Duelist(7, 6, 6, 2, ("attack", 2)), Duelist(8, 6, 6, 3, ("attack", -1)), {}),
+        # The loser can stall for a draw.
         (
-            "4 HP, 3 STR, jab (d4), sand (accuracy -1)",
-            "3 HP, 3 STR, jab (d4), dodge (evasion +1)",
-            {},
-            [0.4577731067, 0.2242856482],
-        ),
-        (
-            "7 HP, 2 Armor, 6 STR, slash (d6), dance (attack +2)",
-            "8 HP, 3 Armor, 6 STR, bite (d6), growl (attack -1)",
-            {},
-            [-0.2027867342, -0.0489821326],
-        ),
-        (
-            "3 HP, 4 Armor, 1 STR, jab (d6), growl (attack -1)",
-            "30 HP, 1 STR, bite (d8), howl (attack +1)",
+            Duelist(3, 1, 6, 4, ("attack", -1)),
+            Duelist(30, 1, 8, 0, ("attack", 1)),
             {"boosts": "swap", "armor_cap": 4},
-            [-0.125, 0],
         ),
+        (Duelist(4, 11, 8, 2), Duelist(6, 15, 8), {}),
     ],
 )
-def test_openings_match_an_independent_solver(a, b, options, edges):
-    verdict = oddsmith.fight(a, b, options={"first": "a", **options})
-    assert [each.edge for each in verdict.opening] == pytest.approx(edges, abs=1e-9)
+def test_openings_match_a_solver_written_by_hand(a, b, options):
+    lines, first = (("Pikachu", "Spearow"), 1) if a.boost else ((a.line(), b.line()), 0)
+    verdict = oddsmith.fight(*lines, first="ab"[first], options=options)
+    expected = opening_edges(a, b, first, swap="boosts" in options)
+    assert [each.edge for each in verdict.opening] == pytest.approx(expected, abs=1e-9)
+    best = min(expected) if first else max(expected)
+    assert abs(verdict.edge - best) <= verdict.error + 1e-12 < 1e-9
+
+
+def test_rounds_follow_from_the_chance_of_ending_in_each():
+    # Any hit that gets past 3 Armor kills: one in four, on a d4.
+    frail = "0 HP, 3 Armor, 1 STR, tap (d4)"
+    verdict = oddsmith.fight(frail, frail, first="a")
+    assert (verdict.win, verdict.rounds) == pytest.approx((4 / 7, 16 / 7), abs=1e-12)
 
 
 def icepool_duel(a, b):
@@ -174,12 +172,14 @@ def exactly(count, items):
 ways = st.lists(st.sampled_from([0, 1, 2, 0, 1, 2, A_WINS, B_WINS]), min_size=1, max_size=2)
 
 
-@given(exactly(2, exactly(SPOTS, exactly(2, ways))))
+@pytest.mark.parametrize("first_states", [1, 100])
+@given(exits=exactly(2, exactly(SPOTS, exactly(2, ways))))
 @settings(max_examples=300)
-def test_best_play_with_cycles_equals_trying_every_strategy(exits):
+def test_best_play_with_cycles_equals_trying_every_strategy(first_states, exits):
     rules = Rules(maze(exits), "maze")
     fight = line_up(rules, [Member(Creature())], [Member(Creature())])
-    tally = Judge(rules, fight, Method()).tally()
+    with patch.object(search, "_FIRST_STATES", first_states):
+        tally = Judge(rules, fight, Method()).tally()
     assert tally.win - tally.loss == pytest.approx(maximin(exits), abs=1e-9)
 
 
@@ -206,13 +206,113 @@ def test_threads_share_a_tangled_duel_without_changing_its_answer(monkeypatch):
     assert solved("1") == solved("3")
 
 
-def test_a_duel_past_the_budget_is_sampled_and_says_so():
-    rules = registry.preset("oddish")
-    fight = lined_up(rules, *rules.game.starters[:2])
-    judge = Judge(rules, fight, Method(state_budget=500, seed=1, margin=0.05))
-    assert judge.tally().fights
-    assert judge.plans[0].policy == "tactical"
-    assert "500 states" in judge.warnings[0]
+def test_the_demo_needs_only_a_part_of_its_states():
+    best, every = (oddsmith.fight("Pikachu", "Spearow", policy=p) for p in ("best", "random"))
+    assert best.states < 20_000 < every.states
+
+
+def test_charizard_against_blastoise_is_solved_with_a_move_for_each():
+    for first in ("dex", "a"):
+        verdict = oddsmith.fight("Charizard", "Blastoise", first=first)
+        assert (verdict.method, verdict.error < 1e-9) == ("solved", True)
+        assert verdict.first_moves == {
+            "a": {"move": "Flare Blitz", "basis": "best"},
+            "b": {"move": "Wave Crash", "basis": "best"},
+        }
+
+
+def judged_within(states, *lines, **options):
+    rules = registry.find_rules("oddish", options)
+    method = Method(state_budget=states, seed=1)
+    return judged(Judge(rules, lined_up(rules, *lines), method), [])
+
+
+STURDY = (
+    "8 HP, 6 STR, jab (d6), sand (accuracy -1), howl (attack +1)",
+    "9 HP, 5 STR, bite (d6), growl (attack -1)",
+)
+
+
+@pytest.mark.parametrize("states", [700, 3000, 12_000])
+def test_a_duel_past_the_budget_gives_bounds_odds_and_moves(states):
+    truth = oddsmith.fight(*STURDY, first="a")
+    verdict = judged_within(states, *STURDY, first="a")
+    low, high = verdict.bounds
+    assert (verdict.method, verdict.error) == ("sampled", None)
+    assert f"{states:,} states" in verdict.warnings[0]
+    assert low <= truth.edge <= high
+    for rough, true in zip(verdict.opening, truth.opening, strict=True):
+        assert abs(rough.edge - true.edge) <= rough.error + 1e-9
+    assert verdict.best_move == verdict.first_moves.a.move
+    assert verdict.first_moves.b.move in ("bite", "growl")
+    assert "best moves found" in " ".join(repr(verdict).split())
+    if verdict.first_moves.a.basis == "best":
+        assert verdict.best_move == truth.best_move
+
+
+def test_a_duel_that_is_nearly_closed_is_solved_and_says_how_nearly():
+    truth = oddsmith.fight("Pikachu", "Spearow")
+    verdict = judged_within(5000, *registry.preset("oddish").game.starters[:2])
+    assert (verdict.method, verdict.warnings) == ("solved", [])
+    assert abs(verdict.edge - truth.edge) <= verdict.error <= 0.001
+    assert verdict.win + verdict.loss == pytest.approx(1, abs=1e-12)
+    assert "Solved to within" in " ".join(repr(verdict).split())
+
+
+def test_the_budget_that_ran_out_is_the_one_named(monkeypatch):
+    monkeypatch.setitem(growing._A_STATE, BRANCHES, 0.01)
+    assert "1,024 branches" in judged_within(50_000, *STURDY).warnings[0]
+
+
+def test_sampled_best_play_knows_a_stall_for_a_stalemate():
+    duel = (
+        "3 HP, 4 Armor, 1 STR, jab (d6), growl (attack -1)",
+        "30 HP, 1 STR, bite (d8), howl (attack +1)",
+    )
+    how = {"first": "a", "options": {"boosts": "swap", "armor_cap": 4}}
+    solved, sampled = oddsmith.fight(*duel, **how), oddsmith.fight(*duel, **how, fights=500, seed=1)
+    assert (solved.stalemate, sampled.stalemate, sampled.unfinished) == (1, 1, 0)
+
+
+def regenerating(amount):
+    house = HouseRules("oddish", first="a")
+
+    @house.replace("begin")
+    @reads(me="hp")
+    def begin(rules, clock, me, dice):
+        return True, {"hp": min(40, me.hp + amount)}
+
+    return house.rules()
+
+
+@pytest.mark.parametrize("trick", [None, ("attack", -1)])
+def test_healing_makes_one_large_cycle(trick):
+    a = Duelist(40, 2, 10, trick=trick, regains=2)
+    b = Duelist(40, 1, 10, regains=2)
+    verdict = oddsmith.fight(a.line(), b.line(), rules=regenerating(2))
+    assert (verdict.method, verdict.states > 2500) == ("solved", True)
+    assert verdict.edge == pytest.approx(max(opening_edges(a, b)), abs=1e-9)
+
+
+@pytest.mark.parametrize("way_out", [0.3, 1e-4, 1e-15, 0])
+@pytest.mark.parametrize("period", [1, 2, 3])
+def test_sweeps_over_a_cycle_agree_with_elimination_however_slow_it_is(way_out, period):
+    size, luck = 60, np.random.default_rng(period)
+    cycle = new_cycle(size, 3 * size, 10**9)
+    for node in range(size):
+        cycle.leaving[node] = way_out * luck.random() if node % 7 == 0 else 0
+        others = (node + 1 + period * luck.integers(size, size=2)) % size
+        span = slice(3 * node, 3 * node + 3)
+        cycle.leads_to[span], cycle.first_branch[node + 1] = [(node + 1) % size, *others], span.stop
+        cycle.chance[span] = luck.dirichlet([2] * 3) * (1 - cycle.leaving[node])
+    leaving, known = cycle.leaving.copy(), cycle.leaving * luck.random(size)
+    for sparse, direct, first in ((relax_back, substitute, known), (relax_forward, circulate, 0.5)):
+        cycle.leaving[:], cycle.values[:] = leaving, first
+        assert sparse(plain(cycle), size, 2000)
+        swept, cycle.values[:] = cycle.values.copy(), first
+        eliminate(plain(cycle), size)
+        direct(plain(cycle), size)
+        assert swept == pytest.approx(cycle.values if way_out else np.zeros(size), rel=1e-11)
 
 
 def test_every_cairn_monster_gets_a_solved_duel(outside_data):

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from oddsmith.api.reading import gather
 from oddsmith.chance.rolled import Event, Faces, rolled
 from oddsmith.lab.judge import Judge, Method
-from oddsmith.lab.simulator.sampler import MOST_ROUNDS, STALEMATE, UNFINISHED, RefereePlayer
+from oddsmith.lab.simulator.sampler import MOST_ROUNDS, RefereePlayer
+from oddsmith.lab.simulator.totals import STALEMATE, UNFINISHED
 from oddsmith.registry import Options, RulesLike
 from oddsmith.report.verdicts import Verdict, verdict
 from oddsmith.rosters.shelf import Things
@@ -40,8 +41,7 @@ def fight(
 
 
 def judged(judge: Judge, warnings: list[str], story: list[Event] | None = None) -> Verdict:
-    tally = judge.tally()
-    return verdict(judge, tally, judge.across_targeting(tally), warnings, story)
+    return verdict(judge, *judge.tallies(), warnings, story)
 
 
 def _story(judge: Judge, faces: Faces | None) -> list[Event]:

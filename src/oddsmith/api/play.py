@@ -7,10 +7,11 @@ from oddsmith.engine import acts
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Reach
 from oddsmith.engine.fight import Fight, Member
-from oddsmith.engine.policies import Plan, candidates
+from oddsmith.engine.policies import suggested
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import IllegalMoveError, OddsmithError
 from oddsmith.lab.judge import Judge, Method
+from oddsmith.lab.tally import Basis
 from oddsmith.registry import RulesLike
 from oddsmith.report import scenes
 from oddsmith.report.blocks import Text
@@ -57,9 +58,9 @@ def odds_from_here(name: str, method: Method, coded: Rules | None = None) -> Ver
     )
     verdict = judged(Judge(sitting.rules, fight._replace(fighters=noted), method), [])
     mover = fight.fighters[fight.waiting[0]].name
-    if verdict.openings:
+    if verdict.openings and verdict.openings[0].basis != Basis.TACTICAL:
         best = verdict.openings[0].best
-        advice = f"{mover}'s best move is {best}."
+        advice = f"{mover}'s {verdict.openings[0].basis} move is {best}."
     else:
         best, target = _suggestion(sitting.rules, fight)
         advice = f"The tactical policy, a rule of thumb, has {mover} use {best}{target}."
@@ -71,5 +72,5 @@ def _suggestion(rules: Rules, fight: Fight) -> tuple[str, str]:
     side = fight.fighters[actor].side.other
     foes = fight.in_play(side) or fight.places(side)
     foe = min(foes, key=lambda place: acts.health(rules, fight.fighters[place].parts))
-    move = candidates(chances_of(rules), fight, Plan("tactical", "focus"), actor, foe)[0]
-    return move.name, f" on {fight.fighters[foe].name}" * (move.reach == Reach.FOE)
+    move = suggested(chances_of(rules), fight, "tactical", actor, foe)
+    return move.name, f" on {fight.fighters[foe].name}" if move.reach == Reach.FOE else ""

@@ -43,6 +43,10 @@ class Chances:
         key = ("begin", clock, self.rules.view("begin", "me", me))
         return self._remembered(key, lambda: _listed(begun))
 
+    def begins_idly(self, clock: Clock, me: Parts) -> bool:
+        """Whether a creature is sure to get its turn, unchanged."""
+        return self.beginnings(clock, me) == [((True, ()), 1.0)]
+
     def prospect(self, move: Move, actor: Parts, target: Parts) -> Prospect:
         view = self.rules.view
 

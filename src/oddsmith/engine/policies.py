@@ -1,8 +1,8 @@
 """How simulated creatures choose their moves and targets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from oddsmith.chance.dice import Dice
 from oddsmith.engine import acts
@@ -16,8 +16,15 @@ POLICIES = ("damage", "random", "tactical", "best")
 # them could undo each other's work for ever.
 SETUPS_PER_ATTACK = 3
 
-# The move that a solved duel calls for, from the clock and the parts of A and B.
-Strategy = Callable[[Fight], Move]
+
+class Strategy(Protocol):
+    """What the solver found out about a duel."""
+
+    def best_move(self, fight: Fight) -> Move | None:
+        """Where there is none, `tactical` stands in."""
+
+    def never_ends(self, fight: Fight) -> bool:
+        """Whether play from the start of this turn is known to go on for ever."""
 
 
 class Plan(NamedTuple):
@@ -77,8 +84,8 @@ def candidates(chances: Chances, fight: Fight, plan: Plan, actor: int, foe: int)
     me, target = fight.fighters[actor], fight.fighters[foe]
     if plan.policy == "random":
         return usable(me.moves)
-    if plan.policy == "best" and plan.strategy:
-        return [plan.strategy(fight)]
+    if plan.policy == "best" and plan.strategy and (best := plan.strategy.best_move(fight)):
+        return [best]
 
     def harm(move: Move) -> float:
         prospect = chances.prospect(move, me.parts, target.parts)
@@ -89,11 +96,16 @@ def candidates(chances: Chances, fight: Fight, plan: Plan, actor: int, foe: int)
         return sum(each.harm for each in every if each.spreads)
 
     attack = max(attacks(me.moves), key=harm)
-    if plan.policy == "tactical":
+    if plan.policy != "damage":
         move, above = setup(chances, me.parts, me.moves, target.parts, target.moves)
         if move and acts.health(chances.rules, target.parts) > above:
             return [move] * SETUPS_PER_ATTACK + [attack]
     return [attack]
+
+
+def suggested(chances: Chances, fight: Fight, policy: str, actor: int, foe: int) -> Move:
+    """The move that a policy is likeliest to take."""
+    return candidates(chances, fight, Plan(policy, "focus"), actor, foe)[0]
 
 
 def setup(

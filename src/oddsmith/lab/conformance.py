@@ -1,8 +1,10 @@
 """The checks that any game must pass."""
 
-from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from math import sqrt
 
@@ -15,9 +17,15 @@ from oddsmith.engine.policies import Plans, plans_for
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import RuleError
 from oddsmith.lab.judge import Judge, Method
-from oddsmith.lab.simulator.sampler import RefereePlayer, play_turn, sample
-from oddsmith.lab.tally import Tally
+from oddsmith.lab.simulator.sampler import RefereePlayer, play_turn
+from oddsmith.lab.step.paths import next_turns
+from oddsmith.lab.tables.filling import Tables
 
+_TURNS_CHECKED = 4
+_ROUNDING = 1e-12
+_SIMULATED = 20_000
+# Two creatures' turn has about the square of one's outcomes.
+_FEW_OUTCOMES = 60
 # A sound game strays further than five standard errors about once in two million comparisons.
 _ERRORS_ALLOWED = 5
 
@@ -32,50 +40,69 @@ def check_rules(rules: Rules, stat_lines: Sequence[str], fights: int = 300) -> N
         _require(same, f"{creature.name} does not read back as it was written")
     plans = plans_for(rules, ["random", "random"])
     duels = [line_up(rules, [a], [b]) for a, b in pairwise(members)]
-    for duel in duels:
-        _check_turns(rules, duel, plans, fights)
+    widest = max(_check_turns(rules, duel, plans, fights) for duel in duels)
+    if widest <= _FEW_OUTCOMES:
+        _check_turns(rules, line_up(rules, members[:3:2], members[1:2]), plans, fights)
     for fight in (*duels, line_up(rules, members[::2], members[1::2])):
         _check_replay(rules, fight, plans)
-        compare_with_referee(Judge(rules, fight, Method(["random"] * 2, seed=1)), fights)
+    for duel in duels:
+        _check_simulator(rules, duel)
 
 
-def compare_with_referee(judge: Judge, fights: int) -> None:
-    """The solver or the kernel must agree with fights that the referee plays one by one."""
-    expected = judge.tally()
-    played = sample(RefereePlayer(judge.rules, judge.fight, judge.plans, 1), judge.fight, fights)
-    samples = 1 / (1 / fights + (1 / expected.fights if expected.fights else 0))
-    for (name, wanted), got in zip(
-        _shares(expected).items(), _shares(played).values(), strict=True
-    ):
-        _require_near(got, wanted, samples, f"The referee and the tables disagree on {name}")
+def compare_turn(rules: Rules, fight: Fight, plans: Plans) -> dict[Hashable, float]:
+    """The chance of all that can come of a turn, which the step and the referee must agree on."""
+    exact = outcomes(partial(_next_turn, rules, fight, plans))
+    wanted = _by_what_matters(exact.items())
+    got = _by_what_matters(next_turns(Tables(rules, fight), plans))
+    for result in wanted.keys() | got.keys():
+        theirs, ours = wanted.get(result, 0), got.get(result, 0)
+        _require(
+            abs(theirs - ours) <= _ROUNDING,
+            f"The referee gives a turn's outcome a chance of {theirs:.4g} and the tables "
+            f"{ours:.4g}. Is every rule pure? The outcome is {result}",
+        )
+    return wanted
 
 
-def _shares(tally: Tally) -> dict[str, float]:
-    shares = {"wins": tally.win, "losses": tally.loss, "losing nobody": tally.nobody_down[0]}
-    for place, (down, marks) in enumerate(zip(tally.down, tally.marks, strict=True), 1):
-        shares |= {f"creature {place} going down": down, f"marks on {place}": min(marks, 1)}
-    return shares
+def _next_turn(rules: Rules, fight: Fight, plans: Plans, dice: Dice) -> Fight:
+    if fight.clock is None:
+        return referee.open_fight(rules, fight, dice)
+    return play_turn(rules, fight, plans, dice)
 
 
-def _check_turns(rules: Rules, duel: Fight, plans: Plans, tries: int) -> None:
-    dice = SeededDice(1)
-    fight = referee.open_fight(rules, duel, dice)
-    for _ in range(3):
+def _what_matters(fight: Fight) -> Hashable:
+    fighters = tuple((each.parts, each.benched, each.marks) for each in fight.fighters)
+    return fighters, (fight.clock, fight.waiting) if fight.winner is None else fight.winner
+
+
+def _by_what_matters(fights: Iterable[tuple[Fight, Fraction | float]]) -> dict[Hashable, float]:
+    chances: dict[Hashable, float] = defaultdict(float)
+    for fight, chance in fights:
+        chances[_what_matters(fight)] += float(chance)
+    return chances
+
+
+def _check_turns(rules: Rules, fight: Fight, plans: Plans, tries: int) -> int:
+    """Returns the most outcomes that a turn had."""
+    dice, widest = SeededDice(1), 0
+    for _ in range(_TURNS_CHECKED):
         if fight.winner is not None:
-            return
+            break
+        exact = compare_turn(rules, fight, plans)
+        seen = {_what_matters(_next_turn(rules, fight, plans, dice)) for _ in range(tries)}
+        _require(seen <= exact.keys(), "Seeded play reached a state that enumeration missed")
+        fight, widest = _next_turn(rules, fight, plans, dice), max(widest, len(exact))
+    return widest
 
-        def turn(dice: Dice, fight: Fight = fight) -> Hashable:
-            after = play_turn(rules, fight, plans, dice)
-            return after.clock, after.winner, tuple(fighter.parts for fighter in after.fighters)
 
-        exact = outcomes(turn)
-        _require(sum(exact.values()) == 1, "A turn's chances do not total 1")
-        seen = Counter(turn(dice) for _ in range(tries))
-        _require(seen.keys() <= exact.keys(), "Seeded play reached a state that enumeration missed")
-        for result, chance in exact.items():
-            message = "Seeded play and enumeration disagree"
-            _require_near(seen[result] / tries, float(chance), tries, message)
-        fight = play_turn(rules, fight, plans, dice)
+def _check_simulator(rules: Rules, duel: Fight) -> None:
+    solved, sampled = (
+        Judge(rules, duel, Method(["random"] * 2, fights, seed=1)).tally()
+        for fights in (None, _SIMULATED)
+    )
+    for got, wanted in ((sampled.win, solved.win), (sampled.loss, solved.loss)):
+        if not solved.fights:
+            _require_near(got, wanted, _SIMULATED, "The simulator and the solver disagree")
 
 
 def _check_replay(rules: Rules, fight: Fight, plans: Plans) -> None:

@@ -2,24 +2,27 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
+from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import Fight
 from oddsmith.engine.options import TARGETING
-from oddsmith.engine.policies import POLICIES, Plans, plans_for
+from oddsmith.engine.policies import POLICIES, Plans, plans_for, suggested
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import within
+from oddsmith.lab.kernels import running
 from oddsmith.lab.simulator.sampler import MARGIN, KernelPlayer, Progress, RefereePlayer, sample
-from oddsmith.lab.solver.solution import STATE_BUDGET, Solution
+from oddsmith.lab.solver.search import STATE_BUDGET
+from oddsmith.lab.solver.solution import Solution
 from oddsmith.lab.tables.codes import OverBudgetError
 from oddsmith.lab.tables.filling import Tables
-from oddsmith.lab.tally import Tally
+from oddsmith.lab.tally import Basis, Opening, Tally, Tip
 from oddsmith.words import one_of
 
 MOST_FIGHTS = 1_000_000_000
-_FIGHTS_FOR_A_RANGE = 10_000
+_FOR_A_RANGE = 10_000  # fights
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Method:
     margin: float = MARGIN
     state_budget: int = STATE_BUDGET
     progress: Progress | None = None
+    value_openings: bool = True
 
     def __post_init__(self) -> None:
         if self.fights is not None:
@@ -44,54 +48,113 @@ class Judge:
     def __init__(self, rules: Rules, fight: Fight, method: Method) -> None:
         self.rules, self.fight, self.method = rules, fight, method
         self.seed = secrets.randbelow(10**9) if method.seed is None else method.seed
-        self.warnings: list[str] = []
+        self._warnings: list[str] = []
         self._tables: Tables | None = Tables(rules, fight)
         self._solution: Solution | None = None
         self.plans = self._plan()
 
-    def tally(self) -> Tally:
-        if self._solution and not self.method.fights:
-            return self._solution.tally()
-        return self._sample(self.plans, self.method)
+    @property
+    def warnings(self) -> list[str]:
+        return [*self._warnings, *running.notes()]
 
-    def across_targeting(self, headline: Tally) -> dict[tuple[str, str], Tally]:
-        """The fight under each pair of targeting choices, for the sides that have a choice."""
+    @property
+    def bounds(self) -> tuple[float, float] | None:
+        """The least and the most that the edge of a duel can be, if the solver was tried."""
+        return self._solution.bounds if self._solution else None
+
+    @property
+    def plays_what_was_found(self) -> bool:
+        """Whether `best` stands for an unfinished search, with `tactical` to fill its gaps."""
+        return bool(self._solution and not self._solution.tally and "best" in self._wanted())
+
+    def tally(self) -> Tally:
+        return self._tally(self.method.progress)
+
+    def tallies(self) -> tuple[Tally, dict[tuple[str, str], Tally]]:
+        """Also under each pair of targeting choices, for the sides that have a choice."""
         choices = [
             TARGETING if len(self.fight.in_play(side.other)) > 1 else (self.plans[side].targets,)
             for side in Side
         ]
-        fewer = replace(self.method, fights=min(headline.fights, _FIGHTS_FOR_A_RANGE) or None)
-        found = {}
-        for a, b in product(*choices):
+        pairs = list(product(choices[Side.A], choices[Side.B]))
+        others = [pair for pair in pairs if pair != self._targeting()]
+        if not others:
+            return self.tally(), {}
+        report = self.method.progress or (lambda done, planned: None)
+        headline = self._tally(
+            lambda done, planned: report(done, planned + len(others) * min(planned, _FOR_A_RANGE))
+        )
+        each = min(headline.fights, _FOR_A_RANGE)
+        found, played = {self._targeting(): headline}, headline.fights
+        for a, b in others:
+
+            def advance(done: int, _: int, played: int = played) -> None:
+                report(played + done, headline.fights + len(others) * each)
+
             plans = self.plans[0]._replace(targets=a), self.plans[1]._replace(targets=b)
-            found[a, b] = headline if plans == self.plans else self._sample(plans, fewer)
-        return found if len(found) > 1 else {}
+            found[a, b] = self._sample(plans, each, advance)
+            played += each
+        return headline, {pair: found[pair] for pair in pairs}
+
+    def openings(self) -> list[Opening]:
+        return list(self._solution.openings()) if self._solution else []
+
+    def first_moves(self) -> dict[Side, Tip]:
+        """For each side of a duel that is to play its best: its opening, or likeliest reply."""
+        tips = {opening.side: opening.tip for opening in self.openings()}
+        for side in Side:
+            if side not in tips and self.fight.is_duel and self._wanted()[side] == "best":
+                move = suggested(chances_of(self.rules), self.fight, "tactical", side, side.other)
+                reply = self._solution.reply(side) if self._solution else None
+                tips[side] = reply or Tip(move.name, Basis.TACTICAL)
+        return dict(sorted(tips.items()))
+
+    def _targeting(self) -> tuple[str, str]:
+        return self.plans[Side.A].targets, self.plans[Side.B].targets
+
+    def _wanted(self) -> list[str]:
+        default = "best" if self.fight.is_duel else "damage"
+        return [policy or default for policy in self.method.policies]
 
     def _plan(self) -> Plans:
-        default = "best" if self.fight.is_duel else "damage"
-        policies = [policy or default for policy in self.method.policies]
+        policies = self._wanted()
         why_not = "only a duel can be solved"
         if self.fight.is_duel and ("best" in policies or not self.method.fights):
-            assert self._tables is not None
-            try:
-                plans = plans_for(self.rules, policies)
-                self._solution = Solution(self._tables, plans, self.method.state_budget)
-                self._tables.strategy = self._solution.best_move
-                return plans_for(self.rules, policies, self._solution.best_move)
-            except OverBudgetError as error:
-                self._tables = Tables(self.rules, self.fight)
-                self.warnings.append(f"This duel is sampled, not solved: {error}.")
-                why_not = "this duel cannot be solved"
+            self._solution = self._solve(plans_for(self.rules, policies))
+            if self._solution:
+                return plans_for(self.rules, policies, self._solution)
+            why_not = "this duel cannot be solved"
         if "best" in policies:
-            self.warnings.append(f"The tactical policy stands in for best play: {why_not}.")
+            self._warnings.append(f"The tactical policy stands in for best play: {why_not}.")
         return plans_for(self.rules, ["tactical" if p == "best" else p for p in policies])
 
-    def _sample(self, plans: Plans, method: Method) -> Tally:
-        how = (self.fight, method.fights, method.margin, method.progress)
+    def _solve(self, plans: Plans) -> Solution | None:
+        assert self._tables is not None
+        method, solution = self.method, None
+        try:
+            if self.fight.pending:
+                raise OverBudgetError("a blow is pending")
+            solution = Solution(self._tables, plans, method.state_budget, method.value_openings)
+            shortfall = "" if solution.tally else solution.shortfall
+        except OverBudgetError as error:
+            shortfall = str(error)
+        if shortfall:
+            self._warnings.append(f"This duel is sampled, not solved: {shortfall}.")
+        self._tables.forget_rows()
+        return solution
+
+    def _tally(self, progress: Progress | None) -> Tally:
+        if self._solution and self._solution.tally and not self.method.fights:
+            return self._solution.tally
+        return self._sample(self.plans, self.method.fights, progress)
+
+    def _sample(self, plans: Plans, fights: int | None, progress: Progress | None) -> Tally:
+        how = (self.fight, fights, self.method.margin, progress)
         if self._tables:
+            advice = self._solution.advice() if self._solution else None
             try:
-                return sample(KernelPlayer(self._tables, plans, self.seed), *how)
+                return sample(KernelPlayer(self._tables, plans, self.seed, advice), *how)
             except OverBudgetError as error:
                 self._tables = None
-                self.warnings.append(f"This fight is sampled by the slower referee: {error}.")
+                self._warnings.append(f"This fight is sampled by the slower referee: {error}.")
         return sample(RefereePlayer(self.rules, self.fight, plans, self.seed), *how)

@@ -1,21 +1,52 @@
 """What the lab found out about a fight, by whichever method."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from math import sqrt
+from typing import NamedTuple
 
 from oddsmith.engine.contract import Side
 
 Z_95 = 1.959963984540054
+# The most by which the edge of a duel may be off, for it to be called solved.
+SOLVED = 0.001
 
 
-@dataclass(frozen=True)
-class Opening:
-    """A side's first move of the fight: each of its moves with A's edge after it."""
+class Basis(StrEnum):
+    """Why a move is named."""
+
+    BEST = "best"
+    FOUND = "best found"
+    TACTICAL = "tactical"
+
+
+class Tip(NamedTuple):
+    move: str
+    basis: Basis
+
+
+class Valued(NamedTuple):
+    """The least and the most that A's edge can be after a move; None if it is unusable."""
+
+    move: str
+    bounds: tuple[float, float] | None
+
+    @property
+    def edge(self) -> float | None:
+        return self.bounds and (self.bounds[0] + self.bounds[1]) / 2
+
+    @property
+    def error(self) -> float | None:
+        return self.bounds and abs(self.bounds[1] - self.bounds[0]) / 2
+
+
+class Opening(NamedTuple):
+    """A side's moves, if it has the first move of the fight, which it does with this `chance`."""
 
     side: Side
     chance: float
-    edges: list[tuple[str, float | None]]
-    best: str
+    moves: list[Valued]
+    tip: Tip
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,8 +63,9 @@ class Tally:
     unfinished: float = 0.0
     fights: int = 0  # none when solved
     states: int = 0
+    error: float | None = None  # when solved, the most by which the edge can be off
     left: tuple[dict[str, float], dict[str, float]] = field(default_factory=lambda: ({}, {}))
-    openings: list[Opening] = field(default_factory=list)
+    left_chances: frozenset[str] = frozenset()  # the names in `left` that are a yes or no
 
     @property
     def interval(self) -> tuple[float, float]:

@@ -13,6 +13,7 @@ from oddsmith.studies.plans import Plan, pair_at
 from oddsmith.words import counted, listed, percent
 
 _MOST_CHARTED, _MOST_NAMED = 40, 12
+_TOO_FINE_TO_SHOW = 1e-6
 _FIGURES = ("win", "loss", "stalemate", "rounds", "method", "margin", "policy", "error")
 
 
@@ -47,7 +48,9 @@ def ranking(
             f"{first} ranks first, winning {percent(most)} of its fights. "
             f"{last} is last, with {percent(least)}."
         )
-        title = "Round robin" + f": the top {_MOST_CHARTED}" * (len(ranked) > _MOST_CHARTED)
+        title = "Round robin"
+        if len(ranked) > _MOST_CHARTED:
+            title += f": the top {_MOST_CHARTED}"
         chart = Chart(
             title,
             "Entrant",
@@ -95,7 +98,8 @@ def trend(
                 else f"Side A never loses {often} in this range."
             )
             close = [_told(label) for label, each in judged if _is_too_close(each, until)]
-            lead += f" At {listed(close[:3])} it is too close to call." * bool(close)
+            if close:
+                lead += f" At {listed(close[:3])} it is too close to call."
         rows: list[Sequence[str | Bar]] = [
             (*label.values(), *_shown(each), Bar(each.win)) for label, each in judged
         ]
@@ -141,7 +145,7 @@ def comparison(
         }
         blocks = [
             Text(lead, "lead"),
-            *[Text(overall)] * (len(judged) > 1),
+            *([Text(overall)] if len(judged) > 1 else []),
             Chart(f"From {old} to {new}", "Fight", "The first named wins", series, "ranking"),
             Table(("Fight", "Wins before", "Rounds", "Wins after", "Rounds"), rows),
         ]
@@ -151,16 +155,23 @@ def comparison(
 def methods(outcomes: Collection[Outcome]) -> str:
     counts = Counter((each.method, each.policy) for each in outcomes)
     how = listed(
-        f"{counted(n, 'fight')} {method}" + f" under the {policy} policy" * bool(policy)
+        f"{counted(n, 'fight')} {method}" + (f" under the {policy} policy" if policy else "")
         for (method, policy), n in counts.most_common()
     )
-    widest = max((each.margin for each in outcomes), default=0)
-    return how + f"; sampled wins are within {100 * widest:.1f} points (95%)" * bool(widest)
+    if widest := max((each.margin for each in outcomes if each.fights), default=0):
+        how += f"; sampled wins are within {100 * widest:.1f} points (95%)"
+    if (off_by := max((each.off_by for each in outcomes), default=0)) > _TOO_FINE_TO_SHOW:
+        how += f"; solved wins less losses are within {100 * off_by:.1g} points"
+    return how
 
 
 def _is_too_close(outcome: Outcome, losses: float) -> bool:
     low, high = wilson(outcome.loss, outcome.fights) if outcome.fights else (0, 0)
     return low <= losses <= high
+
+
+def _some_of(names: Sequence[str], most: int) -> str:
+    return listed([*names[:most], "others"] if len(names) > most else names)
 
 
 def _told(label: dict[str, str]) -> str:
@@ -195,10 +206,10 @@ def _sweep(
     left_out = list(
         dict.fromkeys(each.name or "a creature" for each in creatures if each.not_counted)
     )
-    named = listed(left_out[:_MOST_NAMED] + ["others"] * (len(left_out) > _MOST_NAMED))
-    titles = [rules.title for rules in plan.rules[:3]] + ["others"] * (len(plan.rules) > 3)
+    named = _some_of(left_out, _MOST_NAMED)
+    titles = _some_of([rules.title for rules in plan.rules], 3)
     small_print = notes(
-        f"Rules: {listed(titles)}. {methods(outcomes)}.",
+        f"Rules: {titles}. {methods(outcomes)}.",
         f"Not counted: what `oddsmith show` lists for {named}."
         if left_out
         else "Not counted: nothing.",

@@ -1,7 +1,7 @@
 """A fight's verdict, for a game master who is no statistician."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from oddsmith.chance.rolled import Event
@@ -9,12 +9,15 @@ from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import Fight
 from oddsmith.lab.judge import Judge
 from oddsmith.lab.simulator.sampler import MOST_ROUNDS
-from oddsmith.lab.tally import Opening, Tally
+from oddsmith.lab.tally import Tally
+from oddsmith.report.advice import advice_for, points
 from oddsmith.report.blocks import Bar, Block, Chart, Sheet, Table, Text, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.words import counted, label, listed, percent
 
 _MOST_ROWS = 24
+_NO_BOUNDS = 1.99
+_TOO_FINE_TO_SHOW = 1e-6
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -26,12 +29,15 @@ class Verdict(Result):
     loss: float
     stalemate: float
     edge: float
+    error: float | None
+    bounds: tuple[float, float] | None
     rounds: float | None
     interval: tuple[float, float] | None
     unfinished: float
     opening: list[Fields] | None
     openings: list[Fields]
     best_move: str | None
+    first_moves: Fields
     left: Fields | None
     members: list[Fields]
     nobody_lost: float
@@ -56,34 +62,34 @@ def verdict(
     names = side_names(fight)
     left_out = not_counted(fight)
     ends = [(f"{names[0]} wins", tally.win), (f"{names[1]} wins", tally.loss)]
-    ends += [("Stalemate", tally.stalemate)] * bool(tally.stalemate)
-    ends += [("Unfinished", tally.unfinished)] * bool(tally.unfinished)
+    undecided = (("Stalemate", tally.stalemate), ("Unfinished", tally.unfinished))
+    ends += [(end, chance) for end, chance in undecided if chance]
+    advice = advice_for(judge, names)
     blocks: list[Block] = [
         *(_story(story, judge.seed) if story is not None else ()),
         Text(_headline(names, tally, fight), "lead"),
         *map(Text, _details(judge, names, tally, targeting)),
         Table(("", "", ""), [(end, percent(chance), Bar(chance)) for end, chance in ends]),
         Chart(f"{names[0]} against {names[1]}", "How it ends", "Chance", {"": ends}, "ranking"),
-        *(_opening(opening, names, fight) for opening in tally.openings if len(opening.edges) > 1),
+        *advice.blocks,
         *([] if fight.is_duel else [_casualties(judge, tally)]),
         *notes(_method(judge, tally), f"Not counted: {'; '.join(left_out) or 'nothing'}."),
     ]
-    openings = [
-        Fields(side=each.side.letter, best=each.best, moves=_moves(each)) for each in tally.openings
-    ]
-    certain = [each for each in tally.openings if each.chance == 1]
     return Verdict(
         method="sampled" if sampled else "solved",
         win=tally.win,
         loss=tally.loss,
         stalemate=tally.stalemate,
         edge=tally.win - tally.loss,
+        error=tally.error,
+        bounds=judge.bounds,
         rounds=tally.rounds,
         interval=tally.interval if sampled else None,
         unfinished=tally.unfinished,
-        opening=_moves(certain[0]) if certain else None,
-        openings=openings,
-        best_move=certain[0].best if certain else None,
+        opening=advice.opening,
+        openings=advice.openings,
+        best_move=advice.best_move,
+        first_moves=advice.first_moves,
         left=None if sampled else Fields(a=Fields(tally.left[0]), b=Fields(tally.left[1])),
         members=[
             Fields({"name": f.name, "side": f.side.letter, "down": d, judge.rules.game.marked: m})
@@ -130,12 +136,8 @@ def _story(events: Sequence[Event], seed: int) -> list[Block]:
 def _headline(names: list[str], tally: Tally, fight: Fight) -> str:
     if tally.stalemate == 1:
         return "Nobody wins: this fight is always a stalemate."
-    about = "about " * bool(tally.fights)
-    rounds = (
-        f", in {tally.rounds:.1f} {'more ' * bool(fight.clock)}rounds on average"
-        if tally.rounds
-        else ""
-    )
+    about, more = "about " if tally.fights else "", "more " if fight.clock else ""
+    rounds = f", in {tally.rounds:.1f} {more}rounds on average" if tally.rounds else ""
     return (
         f"{names[0]} wins {about}{percent(tally.win)} of the time and "
         f"{names[1]} {percent(tally.loss)}{rounds}."
@@ -155,37 +157,33 @@ def _details(
         yield f"{percent(tally.stalemate)} of fights are stalemates, which can never end."
     if tally.unfinished:
         yield f"{percent(tally.unfinished)} were cut off after {MOST_ROUNDS:,} rounds."
+    if tally.fights and judge.bounds:
+        yield _bounds(names[0], *judge.bounds)
     if not judge.fight.is_duel:
         yield f"{names[0]} loses nobody {percent(tally.nobody_down[0])} of the time."
         return
     for name, left, marks in zip(names, tally.left, tally.marks, strict=True):
         if left:
-            yield _left(name, left)
+            yield _left(name, left, tally.left_chances)
         if marks:
             yield f"{name} is {judge.rules.game.marked} in {percent(min(marks, 1))} of fights."
 
 
-def _left(winner: str, left: dict[str, float]) -> str:
-    """A name that ends in "ed", such as wounded, is a chance. The others are amounts."""
-    chances = {name: mean for name, mean in left.items() if name.endswith("ed")}
+def _bounds(name: str, low: float, high: float) -> str:
+    if high - low > _NO_BOUNDS:
+        return "The solver found no useful bounds."
+    if points(low) == points(high):
+        return f"Solved, {name}'s wins less losses are {points(low)} points."
+    return (
+        f"For certain, {name}'s wins less losses are from {points(low)} to {points(high)} points."
+    )
+
+
+def _left(winner: str, left: dict[str, float], yes_or_no: Collection[str]) -> str:
+    chances = {name: mean for name, mean in left.items() if name in yes_or_no}
     amounts = [f"{mean:.1f} {label(name)}" for name, mean in left.items() if name not in chances]
     also = "".join(f", and is {name} {percent(mean)} of the time" for name, mean in chances.items())
     return f"When {winner} wins, it averages {listed(amounts)} left{also}."
-
-
-def _moves(opening: Opening) -> list[Fields]:
-    return [Fields(move=move, edge=edge) for move, edge in opening.edges]
-
-
-def _opening(opening: Opening, names: list[str], fight: Fight) -> Table:
-    name, sign = names[opening.side], -1 if opening.side else 1
-    rows = [
-        (move, "unusable" if edge is None else f"{round(100 * sign * edge, 1) + 0:+.1f}")
-        for move, edge in opening.edges
-    ]
-    when = "Moving first" if opening.chance == 1 else "If it moves first"
-    title = f"{'Now' if fight.clock else when}, {name} should play {opening.best}"
-    return Table(("Move", "Its wins less losses, in points"), rows, title)
 
 
 def _casualties(judge: Judge, tally: Tally) -> Table:
@@ -216,12 +214,16 @@ def _policy(judge: Judge) -> str:
 
 def _method(judge: Judge, tally: Tally) -> str:
     first = getattr(judge.rules.options, "first", None)
-    how = f"Rules: {judge.rules.title}. " + f"First: {first}. " * (
-        "first=" not in judge.rules.title and bool(first)
-    )
+    how = f"Rules: {judge.rules.title}. "
+    if first and "first=" not in judge.rules.title:
+        how += f"First: {first}. "
     how += f"Policy: {_policy(judge)}. "
-    if not tally.fights:
-        return f"{how}Solved, over {counted(tally.states, 'state')}."
+    if tally.error is not None:
+        is_fine = tally.error <= _TOO_FINE_TO_SHOW
+        within = "" if is_fine else f" to within {100 * tally.error:.1g} points of wins less losses"
+        return f"{how}Solved{within}, over {counted(tally.states, 'state')}."
+    if judge.plays_what_was_found:
+        how += "Each side plays the best moves found, and tactically where none was. "
     low, high = tally.interval
     return (
         f"{how}Sampled from {counted(tally.fights, 'fight')} with seed {judge.seed}; "

@@ -1,6 +1,7 @@
 """The fights of a sweep, and how a worker judges a batch of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ class Outcome(NamedTuple):
     fights: int = 0
     policy: str = ""
     error: str = ""
+    off_by: float = 0.0  # if solved, but not to the last digit
 
     @property
     def method(self) -> str:
@@ -41,9 +43,9 @@ class Outcome(NamedTuple):
 
     @property
     def margin(self) -> float:
-        """Half the 95% interval of A's wins."""
+        """Half the 95% interval of A's wins; or when solved, the most that the edge is off."""
         low, high = wilson(self.win, self.fights) if self.fights else (0, 0)
-        return (high - low) / 2
+        return (high - low) / 2 or self.off_by
 
 
 def packed(rules: Rules) -> bytes:
@@ -64,7 +66,7 @@ def judge_batch(bouts: Sequence[tuple[bytes, Bout]], method: Method) -> list[Out
 
 def judge_bout(rules: Rules, bout: Bout, method: Method) -> Outcome:
     try:
-        judge = Judge(rules, line_up(rules, bout.a, bout.b), method)
+        judge = Judge(rules, line_up(rules, bout.a, bout.b), replace(method, value_openings=False))
         tally = judge.tally()
     except OddsmithError as error:
         return Outcome(error=str(error))
@@ -74,5 +76,6 @@ def judge_bout(rules: Rules, bout: Bout, method: Method) -> Outcome:
         round(each, _DIGITS) for each in (tally.win, tally.loss, tally.stalemate)
     )
     rounds = tally.rounds and round(tally.rounds, _DIGITS - 3)
+    off_by = round(tally.error or 0.0, _DIGITS - 3)
     policy = "/".join(dict.fromkeys(plan.policy for plan in judge.plans))
-    return Outcome(win, loss, stalemate, rounds, tally.fights, policy)
+    return Outcome(win, loss, stalemate, rounds, tally.fights, policy, off_by=off_by)

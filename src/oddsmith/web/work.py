@@ -12,7 +12,7 @@ from oddsmith.lab.judge import Method
 
 T = TypeVar("T")
 
-MOST_FIGHTS, MOST_STATES, MOST_SECONDS = 1_000_000, 1_000_000, 60
+MOST_FIGHTS, MOST_SECONDS = 1_000_000, 60
 
 
 class BusyError(OddsmithError):
@@ -49,7 +49,7 @@ def bounded(
                 f"This takes over {MOST_SECONDS} seconds. The command line has no such limit."
             )
 
-    return Method(policies, fights, seed, state_budget=MOST_STATES, progress=watch)
+    return Method(policies, fights, seed, progress=watch)
 
 
 @contextmanager

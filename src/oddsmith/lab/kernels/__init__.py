@@ -1,6 +1,5 @@
-"""Loops over integer tables. They hold no rule of any game.
+"""Run loops over flat arrays, as plain Python or compiled, with the same result.
 
-Each runs as plain Python for a small job and compiled by numba for a large one, with the same
-result. So they allocate nothing, index only flat arrays and never from the end, keep integers
-within 63 bits, and return one integer.
+A kernel allocates nothing, raises nothing, keeps integers within 63 bits and returns one. It knows
+no array's length, and never indexes from the end.
 """

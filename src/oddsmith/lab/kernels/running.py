@@ -1,79 +1,83 @@
 """Run a kernel plain or compiled, on one core or all."""
 
+import hashlib
+import logging
 import os
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from importlib.util import find_spec
-from time import perf_counter
-from typing import Any, TypeVar
+from importlib import import_module
+from pathlib import Path
+from typing import TypeVar, cast
 
 import numpy as np
 
 from oddsmith.engine.options import whole
-from oddsmith.lab.kernels.native import Arguments, Kernel, Native
+from oddsmith.lab.kernels.source import Kernel
 
-F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 
-# A flat NumPy array. A kernel sees a pointer and a length when compiled, and a memoryview when
-# plain, which Python indexes much faster. No index may be negative.
-Array = Any
-BITS_63 = (1 << 63) - 1
+# Numbers, flat arrays, and named tuples of those.
+Arguments = tuple[object, ...]
 
-# The seconds of plain Python that justify loading a kernel, and compiling it once for all.
-_WORTH_LOADING, _WORTH_COMPILING = 0.01, 0.5
+# The seconds of plain Python that justify compiling a kernel once for all, starting numba to load
+# it, and loading it when numba has started.
+_WORTH_COMPILING, _WORTH_STARTING, _WORTH_LOADING = 2.5, 0.3, 0.02
 
-# The functions that kernels call, and whether each is to be inlined.
-CALLED: dict[Callable[..., Any], bool] = {}
-_natives: dict[Kernel, Native] = {}
-_spent: dict[Kernel, float] = defaultdict(float)
-
-
-def wrapped(value: int, times: int, plus: int) -> int:
-    """Multiply and add, keeping the low 63 bits."""
-    return (value * times + plus) & BITS_63
+_HERE = Path(__file__).parent
+_LOADING = threading.Lock()
+_loaded: dict[Kernel, Kernel] = {}
+_failures: list[str] = []
 
 
-def inlined(function: F) -> F:
-    """Mark a small function that kernels call in their inner loops."""
-    CALLED[function] = True
-    return function
+class Runner:
+    """Runs one part of the lab: plain, until it has been given enough work to repay compiling."""
+
+    def __init__(self, part: str) -> None:
+        self._part = part
+        self._seconds = 0.0
+
+    def expect(self, seconds: float) -> None:
+        """Add what the next piece of work would take in plain Python."""
+        self._seconds += seconds
+
+    def run(self, kernel: Kernel, *arguments: object) -> int:
+        return self.run_all(kernel, [arguments])[0]
+
+    def run_all(self, kernel: Kernel, jobs: Sequence[Arguments]) -> list[int]:
+        fast = _loaded.get(kernel) or self._load(kernel, jobs[0])
+        if fast is None:
+            return [kernel(*map(plain, job)) for job in jobs]
+        if len(jobs) == 1 or cores() == 1:
+            return [fast(job) for job in jobs]
+        return list(_threads(cores(), os.getpid()).map(fast, jobs))
+
+    def _load(self, kernel: Kernel, sample: Arguments) -> Kernel | None:
+        if stays_plain() or self._seconds < (_WORTH_LOADING if _loaded else _WORTH_STARTING):
+            return None
+        if not _is_cached(kernel) and self._seconds < _WORTH_COMPILING:
+            return None
+        with _LOADING:
+            if kernel not in _loaded and _numba_starts():
+                from oddsmith.lab.kernels.compiler import compiled
+
+                if not _is_cached(kernel):
+                    _announce(self._part)
+                _loaded[kernel] = compiled(kernel, _cache_name(kernel), sample)
+        return _loaded.get(kernel)
 
 
-def helper(function: F) -> F:
-    """Mark a function that kernels call."""
-    CALLED[function] = False
-    return function
+def stays_plain() -> bool:
+    """Whether it is known by now that nothing will be compiled."""
+    return os.environ.get("ODDSMITH_COMPILE") == "off" or bool(_failures)
 
 
-@cache
-def can_compile() -> bool:
-    return os.environ.get("ODDSMITH_COMPILE") != "off" and find_spec("numba") is not None
-
-
-def is_native(kernel: Kernel) -> bool:
-    return kernel in _natives and _natives[kernel].is_loaded
-
-
-def run(kernel: Kernel, *arguments: Any, seconds: float = 0.0) -> int:
-    return run_all(kernel, [arguments], seconds)[0]
-
-
-def run_all(kernel: Kernel, jobs: Sequence[Arguments], seconds: float = 0.0) -> list[int]:
-    """Call a kernel for each job. `seconds` is a guess at all that lies ahead in plain Python.
-
-    Time already spent counts too, so a process with many small jobs changes over by itself.
-    """
-    native = _native(kernel, jobs[0], _spent[kernel] + seconds)
-    if native is None:
-        start = perf_counter()
-        results = [kernel(*map(_plain, job)) for job in jobs]
-        _spent[kernel] += perf_counter() - start
-        return results
-    if len(jobs) == 1 or cores() == 1:
-        return [native(job) for job in jobs]
-    return list(_threads(cores(), os.getpid()).map(native, jobs))
+def notes() -> list[str]:
+    return [
+        f"The lab runs as plain Python, which is slower: numba could not be loaded ({failure})."
+        for failure in _failures
+    ]
 
 
 def cores() -> int:
@@ -83,26 +87,49 @@ def cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-def _native(kernel: Kernel, sample: Arguments, seconds: float) -> Native | None:
-    if not is_native(kernel):
-        if seconds < _WORTH_LOADING or not can_compile():
-            return None
-        if kernel not in _natives:
-            _natives[kernel] = Native(kernel, sample)
-        if not _natives[kernel].load(may_compile=seconds >= _WORTH_COMPILING):
-            return None
-    return _natives[kernel]
+def plain(argument: T) -> T:
+    """An argument as a kernel takes it when it is not compiled."""
+    if isinstance(argument, np.ndarray):
+        return cast(T, argument.data)
+    if isinstance(argument, tuple):
+        return type(argument)(*map(plain, argument))
+    return argument
+
+
+def _numba_starts() -> bool:
+    try:
+        import_module("numba")
+    except Exception as error:  # a mismatched NumPy or LLVM raises all sorts
+        _failures[:] = [str(error) or type(error).__name__]
+    return not _failures
+
+
+@cache
+def _announce(part: str) -> None:
+    logging.getLogger("oddsmith").info("Compiling the %s. This happens only once.", part)
+
+
+def _cache_name(kernel: Kernel) -> str:
+    return f"{kernel.__name__}_{_fingerprint()}"
+
+
+@cache
+def _fingerprint() -> str:
+    """numba alone would overlook a change to what a kernel calls, or to a constant."""
+    digest = hashlib.sha256()
+    for folder in (_HERE.parent, _HERE.parents[1] / "engine"):
+        for source in sorted(folder.rglob("*.py")):
+            digest.update(source.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+@cache
+def _is_cached(kernel: Kernel) -> bool:
+    """Asking numba would mean starting it. If this misses its cache, loading only comes later."""
+    return any(_HERE.glob(f"__pycache__/*{_cache_name(kernel)}*.nbi"))
 
 
 @cache
 def _threads(count: int, process: int) -> ThreadPoolExecutor:
     """A pool for each process, since threads do not survive a fork."""
     return ThreadPoolExecutor(count, thread_name_prefix="oddsmith")
-
-
-def _plain(argument: Any) -> Any:
-    if isinstance(argument, np.ndarray):
-        return argument.data
-    if isinstance(argument, tuple):
-        return type(argument)(*map(_plain, argument))
-    return argument

@@ -31,6 +31,8 @@ class Stalemates:
         assert fight.clock is not None
         if not all(fight.troop(side).standing for side in Side):
             return False
+        if (strategy := self._plans[Side.A].strategy) and strategy.never_ends(fight):
+            return True
         actors = frozenset((f.side, f.moves, f.parts) for f in fight.fighters if f.in_play)
         standing = tuple(fighter.standing for fighter in fight.fighters)
         key = (actors, standing, fight.clock)

@@ -1,124 +1,101 @@
-"""A duel as nodes, each with choices, each with edges that have chances.
-
-Finding a node by its key would cost a trip to main memory for every edge if keys were hashed. So
-each creature's states are numbered, and nodes that differ only in the low bits of that number, for
-the creature about to act, share a page. Only pages are hashed, and a move's outcomes share them.
-"""
+"""A duel as nodes, each with choices, each with branches that have chances."""
 
 from typing import NamedTuple
 
-from oddsmith.lab.kernels.running import Array, inlined
-from oddsmith.lab.tables.book import SLOT, slot_of
+from oddsmith.lab.kernels.source import Array, helper, inlined
+from oddsmith.lab.step.moments import NUMBER, NUMBERED, PAGE, RECORD, Atlas, line_of, side_of
+from oddsmith.lab.tables.index import KEY, Index, enter, slot_of
 
-# A node's key is its moment and both states. A moment is twice the clock, plus CHOOSING once
-# `begin` has been rolled; or a winner, as in the book; or UNOPENED.
-CHOOSING, UNOPENED = 1, -3
-NOBODY = -1
-# Places in `counts`. STATES has one for each side.
-NODES, CHOICES, EDGES, TODO, PAGES, FULL, STATES, COUNTS = *range(7), 8
-PAGE = 64
-# In the directory: the tag of a creature's number, and what makes a moment a tag, which is never 0.
-_NUMBER, _MOMENT = -1, 4
+# Places in `used` and `room`. FULL is whichever of the others has run out, or 0.
+FULL, NODES, RECORDS, CHOICES, BRANCHES, CHANCES, MEMO_CELLS, MEMO_RECORDS = range(8)
+# These need no room. WIDEST is the most branches of any node. STATES has one for each side.
+EXPANDED, WIDEST, PAGES, STATES, COUNTS = 8, 9, 10, 11, 13
+# A node with no choices has one of these in place of its first, or the winner, as in the book.
+FRONTIER = -3
+# Before the chances of a choice's branches come the mean marks that it gives A and B.
+MARKS_BEFORE = 2
+
+
+class Links(NamedTuple):
+    """Which nodes lead to which. A choice's branches end where the next choice's begin."""
+
+    first_choice: Array
+    choice_count: Array
+    first_branch: Array
+    leads_to: Array
 
 
 class Graph(NamedTuple):
-    counts: Array
-    keys: Array
-    directory: Array  # slots, as in the book, for creatures' numbers and for where pages start
-    pages: Array  # each node's number plus one
-    todo: Array
-    first_choice: Array
-    choice_count: Array
-    chooser: Array
+    """Node 0 is the start. Like choices share their stretch of `chances`."""
+
+    links: Links
+    first_chance: Array
+    chances: Array
+    chooser: Array  # the side, or A where nobody chooses
     begins_round: Array
-    first_edge: Array
-    marks: Array  # for each choice, the mean marks that it gives A and B
-    leads_to: Array
-    chance: Array
 
 
-def known_node(graph: Graph, moment: int, a: int, b: int) -> int:
-    """The node with this key, or -1."""
-    slots, side = graph.directory, moment >> 1 & 1
-    acting, waiting = (b, a) if side else (a, b)
-    numbered = slot_of(slots, _NUMBER, acting, side)
-    page, line = divmod(slots[numbered + 3], PAGE)
-    paged = slot_of(slots, moment + _MOMENT, waiting, page)
-    if not (slots[numbered] and slots[paged]):
+class Growth(NamedTuple):
+    """A graph while it is being added to."""
+
+    graph: Graph
+    keys: Array  # for each node, its moment and both states
+    atlas: Atlas
+    used: Array
+    room: Array
+
+
+@inlined
+def claim(growth: Growth, what: int, amount: int) -> int:
+    """Where so many more may go, or -1 if there is no room."""
+    first: int = growth.used[what]
+    if first + amount >= growth.room[what]:
+        growth.used[FULL] = what
         return -1
-    return int(graph.pages[slots[paged + 3] * PAGE + line]) - 1
+    growth.used[what] = first + amount
+    return first
 
 
 @inlined
-def node_of(graph: Graph, moment: int, a: int, b: int) -> int:
-    """The node with this key, added if it is new."""
-    counts, side = graph.counts, moment >> 1 & 1
-    acting, waiting = (b, a) if side else (a, b)
-    number = _entry(graph, _NUMBER, acting, side, STATES + side)
-    page = _entry(graph, moment + _MOMENT, waiting, number // PAGE, PAGES)
-    if counts[FULL]:
-        return 0
-    at = page * PAGE + number % PAGE
-    if not graph.pages[at]:
-        node = counts[NODES]
-        if node == len(graph.first_choice):
-            counts[FULL] = 1
-            return 0
-        graph.keys[3 * node], graph.keys[3 * node + 1], graph.keys[3 * node + 2] = moment, a, b
-        graph.todo[counts[TODO]] = node
-        counts[TODO] += 1
-        graph.pages[at] = counts[NODES] = node + 1
-    found: int = graph.pages[at] - 1
-    return found
+def node_of(growth: Growth, moment: int, a: int, b: int) -> int:
+    """The node of this moment and these states, added if it is new; or -1 if there is no room."""
+    atlas, side = growth.atlas, side_of(moment)
+    numbered = _record(growth, NUMBERED, b if side else a, side, STATES + side)
+    number = atlas.directory.cells[numbered + NUMBER]
+    page = _record(growth, moment, a if side else b, number // PAGE, PAGES)
+    if not (numbered and page):
+        return -1
+    node: int = atlas.pages[line_of(page, number)]
+    if node:
+        return node
+    node = claim(growth, NODES, 1)
+    if node > 0:
+        atlas.pages[line_of(page, number)], keys = node, growth.keys
+        keys[KEY * node], keys[KEY * node + 1], keys[KEY * node + 2] = moment, a, b
+        growth.graph.links.first_choice[node] = moment if moment < 0 else FRONTIER
+    return node
 
 
 @inlined
-def _entry(graph: Graph, tag: int, x: int, y: int, counter: int) -> int:
-    """The number that the directory has for a key, or else the counter's next."""
-    slots, counts = graph.directory, graph.counts
-    at = slot_of(slots, tag, x, y)
-    if not slots[at]:
-        if is_crowded(counts, slots) or counts[PAGES] * PAGE == len(graph.pages):
-            counts[FULL] = 1
-            return 0
-        slots[at], slots[at + 1], slots[at + 2], slots[at + 3] = tag, x, y, counts[counter]
-        counts[counter] += 1
-    number: int = slots[at + 3]
-    return number
+def _record(growth: Growth, tag: int, x: int, y: int, counter: int) -> int:
+    """The directory's record, or a new one with the counter's next number; 0 if it is full."""
+    slots, _, cells = growth.atlas.directory
+    slot = slot_of(growth.atlas.directory, tag, x, y)
+    at: int = slots[slot]
+    if not at and claim(growth, RECORDS, 1) > 0:
+        at = slots[slot] = RECORD * (growth.used[RECORDS] - 1)
+        cells[at], cells[at + 1], cells[at + 2], cells[at + NUMBER] = (
+            tag,
+            x,
+            y,
+            growth.used[counter],
+        )
+        growth.used[counter] += 1
+    return at
 
 
-@inlined
-def is_crowded(counts: Array, directory: Array) -> bool:
-    entries: int = counts[PAGES] + counts[STATES] + counts[STATES + 1]
-    return 2 * SLOT * entries >= len(directory)
-
-
-@inlined
-def move_entries(old: Array, new: Array) -> None:
-    for at in range(0, len(old), SLOT):
-        if old[at]:
-            to = slot_of(new, old[at], old[at + 1], old[at + 2])
-            for i in range(SLOT):
-                new[to + i] = old[at + i]
-
-
-@inlined
-def add_choice(graph: Graph) -> None:
-    choice = graph.counts[CHOICES]
-    if choice + 2 >= len(graph.first_edge):
-        graph.counts[FULL] = 1
-        return
-    graph.first_edge[choice] = graph.counts[EDGES]
-    graph.marks[2 * choice] = graph.marks[2 * choice + 1] = 0.0
-    graph.counts[CHOICES] = choice + 1
-
-
-@inlined
-def add_edge(graph: Graph, moment: int, side: int, me: int, foe: int, chance: float) -> None:
-    edge = graph.counts[EDGES]
-    if edge == len(graph.chance):
-        graph.counts[FULL] = 1
-        return
-    a, b = (foe, me) if side else (me, foe)
-    graph.leads_to[edge], graph.chance[edge] = node_of(graph, moment, a, b), chance
-    graph.counts[EDGES] = edge + 1
+@helper
+def enter_records(directory: Index, records: int) -> int:
+    for record in range(1, records):
+        enter(directory, RECORD * record)
+    return records

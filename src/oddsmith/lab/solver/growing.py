@@ -1,78 +1,236 @@
-"""Build a duel's graph, fetching rows and making room as the kernel asks."""
+"""Grow a duel's graph, fetching rows and making room as the kernel asks."""
 
 import numpy as np
 
-from oddsmith.engine.policies import SETUPS_PER_ATTACK
-from oddsmith.lab.kernels.running import is_native, run
-from oddsmith.lab.solver.explore import explore
+from oddsmith.lab.kernels.running import Runner, stays_plain
+from oddsmith.lab.kernels.source import Array, Kernel
+from oddsmith.lab.solver import graph as layout
+from oddsmith.lab.solver.expand import MOST_PUT_OFF, Agenda, expand_all
 from oddsmith.lab.solver.graph import (
-    CHOOSING,
-    COUNTS,
+    BRANCHES,
+    CHANCES,
+    CHOICES,
+    EXPANDED,
+    FRONTIER,
     FULL,
-    PAGE,
-    TODO,
-    UNOPENED,
+    MEMO_CELLS,
+    MEMO_RECORDS,
+    NODES,
+    RECORDS,
+    STATES,
+    WIDEST,
     Graph,
-    is_crowded,
-    node_of,
+    Growth,
+    Links,
+    enter_records,
 )
-from oddsmith.lab.step.choose import Cast
+from oddsmith.lab.solver.outcomes import Lister
+from oddsmith.lab.step.board import new_board
+from oddsmith.lab.step.cast import Cast
+from oddsmith.lab.step.choose import usable_moves
+from oddsmith.lab.step.luck import new_luck
+from oddsmith.lab.step.moments import PAGE, PHASES, RECORD, Atlas
+from oddsmith.lab.tables.book import UNOPENED
 from oddsmith.lab.tables.codes import OverBudgetError
 from oddsmith.lab.tables.filling import Tables
+from oddsmith.lab.tables.index import KEY, Index
 
+SOLVER = Runner("solver")
+PLAIN_STATE_BUDGET = 150_000
+
+_PLAIN_SECONDS = 7e-5  # to expand a node
+# Between calls Ctrl-C is heard, and plain Python can hand over to machine code.
+_FEWEST_A_CALL, _MOST_A_CALL = 500, 100_000
 _FIRST_ROOM = 4096
-_EDGES_A_STATE, _CHOICES_A_STATE, _STATES_A_PAGE = 24, 5, 4
-# Nodes a call. Between calls Ctrl-C is heard, and plain Python can hand over to machine code.
-_PLAIN_STEPS, _NATIVE_STEPS = 200, 200_000
-_PLAIN_SECONDS = 8e-5  # a node
+_OVERESTIMATE = 1.2
+# Room for each state of the budget, and what running out of it is called.
+_A_STATE = {
+    NODES: 1,
+    RECORDS: 1 / 2,
+    CHOICES: 3,
+    BRANCHES: 16,
+    CHANCES: 4,
+    MEMO_CELLS: 4,
+    MEMO_RECORDS: 1 / 4,
+}
+_CALLED = {
+    NODES: "states",
+    RECORDS: "pages of states",
+    CHOICES: "choices",
+    BRANCHES: "branches",
+    CHANCES: "distinct branches",
+}
 
 
-def graph_of(tables: Tables, cast: Cast, budget: int) -> Graph:
-    """Every state that the duel can reach. Node 0 is its start."""
-    scratch = [np.zeros(len(cast.moves) + SETUPS_PER_ATTACK, np.int64) for _ in range(3)]
-    graph = _empty(min(budget, _FIRST_ROOM))
-    moment = UNOPENED if cast.clock < 0 else 2 * cast.clock + CHOOSING
-    node_of(Graph(*(array.data for array in graph)), moment, *cast.states.tolist())
-    outgrown = nothing = graph.directory[:0]
-    while graph.counts[TODO]:
-        book, steps = tables.book(), _NATIVE_STEPS if is_native(explore) else _PLAIN_STEPS
-        seconds = graph.counts[TODO] * _PLAIN_SECONDS
-        if run(explore, book, cast, graph, *scratch, outgrown, steps, seconds=seconds):
-            tables.fill([book])
-        outgrown = nothing
-        if graph.counts[FULL] and is_crowded(graph.counts, graph.directory):
-            outgrown = graph.directory
-            graph = graph._replace(directory=np.zeros(4 * len(outgrown), np.int64))
-        elif graph.counts[FULL]:
-            graph = _roomier(graph, budget)
-        graph.counts[FULL] = 0
-    return graph
+class Grower:
+    def __init__(self, tables: Tables, cast: Cast, budget: int) -> None:
+        self._tables, self._budget = tables, budget
+        most_choices = max(int(usable_moves(cast, place)[1]) for place in (0, 1))
+        room = np.zeros(layout.COUNTS, np.int64)
+        for what in _A_STATE:
+            room[what] = min(self._most(what), _A_STATE[what] * _FIRST_ROOM)
+        self.growth = _first_growth(room, cast)
+        self._lister = Lister(
+            cast=cast._replace(only_moves=cast.only_moves.copy()),
+            board=new_board(cast, watched=True),
+            odometer=new_luck(False, cast.size),
+            probe=new_luck(False, cast.size),
+            states=cast.states.copy(),
+            memo=self.growth.atlas.directory,
+            reads=np.zeros(2 * 2 * PHASES * most_choices, np.int64),
+            most_choices=most_choices,
+        )
+        self._forget_lists()
+
+    @property
+    def expanded(self) -> int:
+        return int(self.growth.used[EXPANDED])
+
+    @property
+    def nodes(self) -> int:
+        return int(self.growth.used[NODES])
+
+    @property
+    def widest(self) -> int:
+        return int(self.growth.used[WIDEST])
+
+    @property
+    def keys(self) -> Array:
+        """For each node, its moment and both states."""
+        return self.growth.keys.reshape(-1, KEY)
+
+    @property
+    def budget(self) -> int:
+        return min(self._budget, PLAIN_STATE_BUDGET) if stays_plain() else self._budget
+
+    @property
+    def likely_size(self) -> int:
+        """Of the whole graph, if any state seen of one creature can meet any of the other."""
+        return 2 * int(self.growth.used[STATES]) * int(self.growth.used[STATES + 1])
+
+    def snapshot(self) -> Graph:
+        """The graph as it stands, which further growth leaves as it is."""
+        graph, nodes = self.growth.graph, self.growth.used[NODES]
+        links = graph.links._replace(
+            first_choice=graph.links.first_choice[:nodes].copy(),
+            choice_count=graph.links.choice_count[:nodes].copy(),
+        )
+        return graph._replace(links=links)
+
+    def grow_evenly(self, more: int) -> None:
+        """Expand so many nodes of the frontier, the oldest first."""
+        quota = self.expanded + more
+        while self.expanded < quota and len(frontier := self._frontier()):
+            self._expand(frontier[: quota - self.expanded][::-1], goes_deep=False)
+
+    def grow_whole(self) -> None:
+        self._expand(self._frontier(), goes_deep=True)
+
+    def _frontier(self) -> Array:
+        return np.flatnonzero(self.growth.graph.links.first_choice[: self.nodes] == FRONTIER)
+
+    def _expand(self, nodes: Array, goes_deep: bool) -> None:
+        put_off = np.zeros(MOST_PUT_OFF, np.int32)
+        agenda = Agenda(nodes.astype(np.int32), np.array([len(nodes)]), put_off, goes_deep)
+        while agenda.height[0]:
+            if len(agenda.stack) < self.growth.room[NODES]:
+                stack = agenda.stack[: agenda.height[0]]
+                agenda = agenda._replace(stack=resized(stack, self.growth.room[NODES]))
+            self.run(expand_all, agenda)
+            if goes_deep and self.likely_size > _OVERESTIMATE * self.budget:
+                raise OverBudgetError("it has too many states")
+
+    def run(self, kernel: Kernel, *arguments: object) -> int:
+        """One call of a kernel that expands nodes, followed by whatever it found wanting."""
+        if self._version != self._tables.codes.version:
+            self._forget_lists()
+        book, before, used = self._tables.book(), self.expanded, self.growth.used
+        quota = before + min(max(_FEWEST_A_CALL, before), _MOST_A_CALL)
+        result = SOLVER.run(kernel, book, self._lister, self.growth, *arguments, quota)
+        SOLVER.expect((self.expanded - before) * _PLAIN_SECONDS)
+        if book.lacks[0]:
+            self._tables.fill([book])
+        full, used[FULL] = int(used[FULL]), 0
+        if full:
+            self._make_room(full)
+        return result
+
+    def _most(self, what: int) -> int:
+        budget = self.budget if what == NODES else max(self.budget, 25 * _FIRST_ROOM)
+        return int(_A_STATE[what] * budget)
+
+    def _make_room(self, what: int) -> None:
+        graph, keys, atlas, used, room = self.growth
+        if what in _CALLED and room[what] >= self._most(what):
+            raise OverBudgetError(f"it is past the budget of {room[what]:,} {_CALLED[what]}")
+        size = room[what] = max(room[what], min(4 * room[what], self._most(what)))
+        links = graph.links
+
+        def larger(array: Array, cells: int = 1) -> Array:
+            return resized(array[: cells * (used[what] + 1)], cells * size)
+
+        if what == NODES:
+            keys = larger(keys, KEY)
+            links = links._replace(
+                first_choice=larger(links.first_choice), choice_count=larger(links.choice_count)
+            )
+            graph = graph._replace(
+                chooser=larger(graph.chooser), begins_round=larger(graph.begins_round)
+            )
+        elif what == RECORDS:
+            directory = _index(size, larger(atlas.directory.cells, RECORD))
+            SOLVER.run(enter_records, directory, int(used[RECORDS]))
+            atlas = Atlas(directory, larger(atlas.pages, PAGE))
+        elif what == CHOICES:
+            links = links._replace(first_branch=larger(links.first_branch))
+            graph = graph._replace(first_chance=larger(graph.first_chance))
+        elif what == BRANCHES:
+            links = links._replace(leads_to=larger(links.leads_to))
+        elif what == CHANCES:
+            graph = graph._replace(chances=larger(graph.chances))
+        else:
+            self._forget_lists()
+        self.growth = Growth(graph._replace(links=links), keys, atlas, used, room)
+
+    def _forget_lists(self) -> None:
+        used, room = self.growth.used, self.growth.room
+        memo = _index(room[MEMO_RECORDS], np.zeros(room[MEMO_CELLS], np.int64))
+        self._lister = self._lister._replace(memo=memo)
+        self._lister.reads[:] = 0
+        used[MEMO_CELLS], used[MEMO_RECORDS] = 1, 0
+        self._version = self._tables.codes.version
 
 
-def _roomier(graph: Graph, budget: int) -> Graph:
-    """Memory costs nothing until it is touched, so the second size is the last."""
-    if len(graph.first_choice) == budget:
-        raise OverBudgetError(f"it is past the budget of {budget:,} states")
-    larger = _empty(budget)._replace(directory=graph.directory)
-    for old, new in zip(graph, larger, strict=True):
-        new[: len(old)] = old
-    return larger
-
-
-def _empty(room: int) -> Graph:
-    choices, edges = _CHOICES_A_STATE * room, _EDGES_A_STATE * room
-    return Graph(
-        counts=np.zeros(COUNTS, np.int64),
-        keys=np.empty(3 * room, np.int64),
-        directory=np.zeros(_FIRST_ROOM, np.int64),
-        pages=np.zeros(PAGE * (512 + room // _STATES_A_PAGE), np.int32),
-        todo=np.empty(room, np.int32),
-        first_choice=np.empty(room, np.int32),
-        choice_count=np.empty(room, np.int16),
-        chooser=np.empty(room, np.int8),
-        begins_round=np.empty(room, np.int8),
-        first_edge=np.empty(choices, np.int32),
-        marks=np.empty(2 * choices),
-        leads_to=np.empty(edges, np.int32),
-        chance=np.empty(edges),
+def _first_growth(room: Array, cast: Cast) -> Growth:
+    nodes, choices = room[NODES], room[CHOICES]
+    links = Links(
+        first_choice=np.full(nodes, FRONTIER, np.int32),
+        choice_count=np.zeros(nodes, np.int16),
+        first_branch=np.zeros(choices, np.int32),
+        leads_to=np.zeros(room[BRANCHES], np.int32),
     )
+    graph = Graph(
+        links,
+        first_chance=np.zeros(choices, np.int32),
+        chances=np.zeros(room[CHANCES]),
+        chooser=np.zeros(nodes, np.int8),
+        begins_round=np.zeros(nodes, np.int8),
+    )
+    keys = resized(np.array([UNOPENED, *cast.states]), KEY * nodes)
+    directory = _index(room[RECORDS], np.zeros(RECORD * room[RECORDS], np.int64))
+    atlas = Atlas(directory, np.zeros(PAGE * room[RECORDS], np.int32))
+    used = np.zeros(layout.COUNTS, np.int64)
+    used[NODES] = used[RECORDS] = 1
+    return Growth(graph, keys, atlas, used, room)
+
+
+def _index(records: int, cells: Array) -> Index:
+    slots = 1 << int(4 * records - 1).bit_length()
+    return Index(np.zeros(slots, np.int32), slots - 1, cells)
+
+
+def resized(array: Array, size: int) -> Array:
+    """Zeros cost no memory until they are touched."""
+    larger = np.zeros(size, array.dtype)
+    larger[: len(array)] = array
+    return larger

@@ -1,109 +1,221 @@
-"""Solve a duel: explore its states, then work back from its end."""
+"""What a search has found: the bounds of a duel, its moves and, if it is solved, its odds."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from oddsmith.engine import acts
 from oddsmith.engine.contract import Move, Side
 from oddsmith.engine.fight import Fight
-from oddsmith.engine.policies import Plans, usable
-from oddsmith.lab.kernels.running import Array, can_compile
-from oddsmith.lab.solver.evaluate import LOSS, ROUNDS, WIN
-from oddsmith.lab.solver.graph import CHOOSING, NOBODY, Graph, known_node
-from oddsmith.lab.solver.growing import graph_of
-from oddsmith.lab.solver.solving import solve
-from oddsmith.lab.tables.book import OUT
+from oddsmith.engine.policies import Plans, suggested, usable
+from oddsmith.lab.kernels.running import plain
+from oddsmith.lab.kernels.source import Array
+from oddsmith.lab.solver.bounds import edges
+from oddsmith.lab.solver.graph import FRONTIER, MARKS_BEFORE, Graph
+from oddsmith.lab.solver.knots import COLUMNS, LOSS, WIN
+from oddsmith.lab.solver.openings import leads, next_moves, opening_nodes
+from oddsmith.lab.solver.search import CLOSED, Search
+from oddsmith.lab.solver.solving import only
+from oddsmith.lab.step.cast import Advice, cast_of
+from oddsmith.lab.step.moments import BEGINNING, MOVING, known_node, moment_of
+from oddsmith.lab.tables.book import A_WON, B_WON, OUT
+from oddsmith.lab.tables.codes import OverBudgetError
 from oddsmith.lab.tables.filling import Tables
-from oddsmith.lab.tally import Opening, Tally
+from oddsmith.lab.tally import SOLVED, Basis, Opening, Tally, Tip, Valued
 
-STATE_BUDGET = 2_000_000
-PLAIN_STATE_BUDGET = 150_000
 _ROUNDING = 1e-12
+# Where the bounds are further apart than this, a rule of thumb is the better guide.
+_TOO_VAGUE = 0.5
 
 
 class Solution:
-    """Raises OverBudgetError if the duel is too large."""
+    """`tally` is None unless the duel is solved. Raises OverBudgetError if nothing is found."""
 
-    def __init__(self, tables: Tables, plans: Plans, budget: int = STATE_BUDGET) -> None:
-        # The tables will hold `best_move`. Holding them in turn would keep the graph in memory
-        # until the next full garbage collection.
-        self._rules, self._fighters = tables.rules, tables.fight.fighters
-        self._codes, self._clocks, self._plans = tables.codes, tables.clocks, plans
-        budget = budget if can_compile() else min(budget, PLAIN_STATE_BUDGET)
-        self._graph: Graph = graph_of(tables, tables.cast(plans), budget)
-        self._solved = solve(self._graph)
+    def __init__(self, tables: Tables, plans: Plans, budget: int, value_openings: bool) -> None:
+        self._tables, self._plans = tables, plans
+        self._usable = [usable(fighter.moves) for fighter in tables.fight.fighters]
+        favourites = [self._suggested(tables.fight, side, "damage") for side in Side]
+        self._search = Search(tables, cast_of(tables, plans), budget, favourites)
+        self._search.run(value_openings)
+        self._found = self._search.bounds
+        self.bounds = self._found.after(0, 0)
+        self.shortfall = self._search.shortfall or "its moves could not be settled"
+        self.tally: Tally | None = None
+        self._moves = self._found.safe_moves()
+        if self.bounds[1] - self.bounds[0] <= 2 * SOLVED:
+            try:
+                self._choose_play()
+            except OverBudgetError as error:
+                self.shortfall = str(error)
 
-    def tally(self) -> Tally:
-        worth, visits = self._solved.worth[0].tolist(), self._solved.visits
-        win, loss = (min(1.0, worth[column]) for column in (WIN, LOSS))
-        ends = np.flatnonzero(self._graph.choice_count[: len(visits)] == 0)
-        keys = self._graph.keys.reshape(-1, 3)[ends].tolist()
-        down = [0.0, 0.0]
-        left: list[dict[str, float]] = [defaultdict(float), defaultdict(float)]
-        for (moment, *states), chance in zip(keys, visits[ends].tolist(), strict=True):
-            winner = -1 - moment
-            for side in Side:
-                down[side] = min(1.0, down[side] + chance * bool(states[side] & OUT))
-            if chance and (wins := (win, loss)[winner]):
-                parts = self._codes.parts(states[winner])
-                for name, amount in acts.left(self._rules, parts).items():
-                    left[winner][name] += amount * chance / wins
-        return Tally(
-            win=win,
-            loss=loss,
-            stalemate=1 - win - loss if 1 - win - loss > _ROUNDING else 0.0,
-            rounds=worth[ROUNDS] / (win + loss) if win + loss else None,
-            down=down,
-            marks=self._solved.marks.tolist(),
-            nobody_down=(1 - down[0], 1 - down[1]),
-            states=len(visits),
-            left=(dict(left[Side.A]), dict(left[Side.B])),
-            openings=list(self._openings()),
+    def advice(self) -> Advice:
+        moves = np.full(self._search.grower.nodes, -1, np.int16)
+        moves[: self._found.nodes] = np.where(self._is_sure(slice(None)), self._moves, -1)
+        moves[0] = -1  # the start, which also stands for any node that is not known
+        return Advice(self._search.grower.growth.atlas, moves)
+
+    def best_move(self, fight: Fight) -> Move | None:
+        assert fight.clock is not None
+        node = self._node(fight, MOVING)
+        if not (node and self._is_sure(node)):
+            return None
+        return self._usable[fight.clock.side][int(self._moves[node])]
+
+    def never_ends(self, fight: Fight) -> bool:
+        assert fight.clock is not None
+        mover = fight.fighters[fight.clock.side].parts
+        idly = self._tables.chances.begins_idly(fight.clock, mover)
+        node = self._node(fight, MOVING if idly else BEGINNING)
+        return bool(node and self._endless[node])
+
+    def openings(self) -> Iterator[Opening]:
+        for side, (node, chance) in self._opening_nodes().items():
+            if self._plans[side].policy != "best":
+                continue
+            places = iter(range(len(self._usable[side])))
+            moves = [
+                Valued(move.name, self._found.after(node, next(places)) if move.usable else None)
+                for move in self._tables.fight.fighters[side].moves
+            ]
+            yield Opening(side, chance, moves, self._tip(side, node))
+
+    def reply(self, side: Side) -> Tip | None:
+        """For a side that never has the first move: its likeliest answer to the other's."""
+        graph = self._found.graph
+        tips: dict[Tip, float] = defaultdict(float)
+        for node, _ in self._opening_nodes().values():
+            after = leads(graph, node, self._move_at(side.other, node))
+            found = next_moves(graph, self._search.grower.keys[:, 0], after).get(side, {})
+            for reply, chance in found.items():
+                tips[self._tip(side, reply)] += chance
+        return max(tips, key=tips.__getitem__, default=None)
+
+    @cached_property
+    def _endless(self) -> Array:
+        """The nodes from which our moves lead to no end, and to no doubt about what to play."""
+        graph = only(self._found.graph, self._moves)
+        vague = (self._found.graph.links.choice_count > 1) & ~self._is_sure(slice(None))
+        graph.links.first_choice[vague], graph.links.choice_count[vague] = FRONTIER, 0
+        try:
+            everywhere = self._search.sorted(graph, np.flatnonzero(graph.links.choice_count))
+            (play,) = everywhere.best_plays([(WIN, self._moves[:0])])
+        except OverBudgetError:
+            return np.zeros(self._found.nodes, bool)
+        return play.worth[WIN::COLUMNS] + play.worth[LOSS::COLUMNS] == 0
+
+    def _node(self, fight: Fight, phase: int) -> int:
+        """0 if the search has not been there."""
+        assert fight.clock is not None
+        a, b = (self._tables.codes.state(side, fight.fighters[side].parts) for side in Side)
+        if a is None or b is None:
+            return 0
+        moment = moment_of(self._tables.clocks.number(fight.clock), phase)
+        node = known_node(plain(self._search.grower.growth.atlas), moment, a, b)
+        return node if node < self._found.nodes else 0
+
+    def _is_sure(self, nodes: int | slice) -> Array:
+        return edges(self._found.high, nodes) - edges(self._found.low, nodes) <= _TOO_VAGUE
+
+    def _opening_nodes(self) -> dict[Side, tuple[int, float]]:
+        return opening_nodes(self._found.graph, self._search.grower.keys[:, 0])
+
+    def _tip(self, side: Side, node: int) -> Tip:
+        move = self._move_at(side, node)
+        basis = Basis.FOUND if self._is_sure(node) else Basis.TACTICAL
+        hopes, fears = [], []
+        for each in range(self._found.graph.links.choice_count[node]):
+            low, high = self._found.after(node, each)
+            hopes.append(-low if side else high)
+            fears.append(-high if side else low)
+        if all(fears[move] >= hope - 2 * SOLVED for hope in hopes[:move] + hopes[move + 1 :]):
+            basis = Basis.BEST
+        return Tip(self._usable[side][move].name, basis)
+
+    def _move_at(self, side: Side, node: int) -> int:
+        if self._is_sure(node) or self._found.graph.links.choice_count[node] == 1:
+            return int(self._moves[node])
+        _, a, b = self._search.grower.keys[node].tolist()
+        return self._suggested(Fight(self._tables.fighters_at((a, b))), side, "tactical")
+
+    def _suggested(self, fight: Fight, side: Side, policy: str) -> int:
+        move = suggested(self._tables.chances, fight, policy, side, side.other)
+        return self._usable[side].index(move)
+
+    def _choose_play(self) -> None:
+        """Hopeful play never dawdles when it is sure to win, but only safe play is sure to stay
+        within the graph."""
+        least = SOLVED
+        for moves in (self._found.hopeful_moves(), self._moves):
+            tally = self._tally(only(self._found.graph, moves))
+            if tally and tally.error is not None and tally.error <= least:
+                self.tally, self._moves, least = tally, moves, tally.error
+                if least <= 2 * CLOSED:
+                    return
+
+    def _tally(self, graph: Graph) -> Tally | None:
+        """Of the fights that stay within the graph, or None if too many do not."""
+        played = self._search.sorted(graph, np.zeros(1))
+        visits, firsts = played.visits(), graph.links.first_choice
+        ends = np.flatnonzero((firsts < 0) & (visits > 0))
+        win, loss, beyond = (
+            float(visits[ends[firsts[ends] == end]].sum()) for end in (A_WON, B_WON, FRONTIER)
+        )
+        if beyond > SOLVED:
+            return None
+        nodes = played.nodes
+        times = visits[nodes]
+        counted = times * graph.begins_round[nodes]
+        endless = 1 - win - loss - beyond
+        if endless > _ROUNDING:
+            (play,) = played.best_plays([(None, nodes[:0])])
+            counted *= play.worth.reshape(-1, COLUMNS)[nodes][:, [WIN, LOSS]].sum(axis=1)
+        else:
+            endless = 0.0
+        whole = win + loss + endless
+        before_chances = graph.first_chance[firsts[nodes]] - MARKS_BEFORE
+        low, high = self.bounds
+        edge = (win - loss) / whole
+        tally = Tally(
+            win=win / whole,
+            loss=loss / whole,
+            stalemate=endless / whole,
+            rounds=self._rounds(float(counted.sum()), win + loss),
+            down=[],
+            marks=[float((times * graph.chances[before_chances + side]).sum()) for side in Side],
+            nobody_down=(1, 1),
+            states=self._found.nodes,
+            error=max(high - edge, edge - low, _ROUNDING),
+        )
+        return self._with_remains(
+            tally, (over := ends[firsts[ends] != FRONTIER]), visits[over] / whole
         )
 
-    def best_move(self, fight: Fight) -> Move:
-        """What to play in a state that this duel can reach."""
-        assert fight.clock is not None
-        graph = Graph(*(array.data for array in self._graph))
-        a, b = (self._codes.state(side, fight.fighters[side].parts) for side in Side)
-        moment = 2 * self._clocks.number(fight.clock)
-        nodes = (known_node(graph, moment + i, a, b) for i in (CHOOSING, 0))
-        return self._move_at(next(node for node in nodes if node >= 0))
+    def _rounds(self, begun: float, ending: float) -> float | None:
+        """The round that a fight is taken up in was begun already."""
+        clock = self._tables.fight.clock
+        return max(begun / ending - bool(clock and clock.new_round), 0.0) if ending else None
 
-    def _move_at(self, node: int) -> Move:
-        moves = usable(self._fighters[self._graph.chooser[node]].moves)
-        return moves[int(self._solved.chosen[node] - self._graph.first_choice[node])]
-
-    def _edges(self, choice: int) -> tuple[Array, Array]:
-        span = slice(*self._graph.first_edge[choice : choice + 2])
-        return self._graph.leads_to[span], self._graph.chance[span]
-
-    def _openings(self) -> Iterator[Opening]:
-        """For each side that may get the first move, the likeliest state in which it does."""
-        graph = self._graph
-        reached = {0: 1.0}
-        found: dict[Side, tuple[int, float]] = {}
-        for _ in range(4):
-            following: dict[int, float] = {}
-            for node, chance in sorted(reached.items(), key=lambda item: -item[1]):
-                if graph.chooser[node] != NOBODY:
-                    found.setdefault(Side(graph.chooser[node]), (node, chance))
-                elif graph.choice_count[node]:
-                    for other, share in zip(*self._edges(graph.first_choice[node]), strict=True):
-                        following[other] = following.get(other, 0) + chance * float(share)
-            reached = following
-        for side, (node, chance) in sorted(found.items()):
-            if self._plans[side].policy == "best":
-                choices = iter(range(graph.first_choice[node], len(graph.first_edge)))
-                edges = [
-                    (move.name, self._edge_after(next(choices)) if move.usable else None)
-                    for move in self._fighters[side].moves
-                ]
-                yield Opening(side, chance, edges, self._move_at(node).name)
-
-    def _edge_after(self, choice: int) -> float:
-        nodes, chances = self._edges(choice)
-        worth = self._solved.worth[nodes]
-        return float(chances @ (worth[:, WIN] - worth[:, LOSS]))
+    def _with_remains(self, tally: Tally, ends: Array, chances: Array) -> Tally:
+        records = self._search.grower.keys[ends].tolist()
+        down = [0.0, 0.0]
+        left: list[dict[str, float]] = [defaultdict(float), defaultdict(float)]
+        yes_or_no = set()
+        for (moment, *states), chance in zip(records, chances.tolist(), strict=True):
+            winner = A_WON - moment
+            for side in Side:
+                down[side] = min(1.0, down[side] + chance * bool(states[side] & OUT))
+            parts = self._tables.codes.parts(states[winner])
+            for name, amount in acts.left(self._tables.rules, parts).items():
+                left[winner][name] += amount * chance / (tally.win, tally.loss)[winner]
+                if isinstance(amount, bool):
+                    yes_or_no.add(name)
+        return replace(
+            tally,
+            down=down,
+            nobody_down=(1 - down[0], 1 - down[1]),
+            left=(dict(left[Side.A]), dict(left[Side.B])),
+            left_chances=frozenset(yes_or_no),
+        )

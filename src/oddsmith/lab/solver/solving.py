@@ -1,79 +1,120 @@
-"""Work back from the end of a duel's graph for the best moves, then forward for its outcomes."""
+"""Work back from the end of a graph for the best moves, or forward for where they lead."""
 
-from collections.abc import Iterator
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
-from oddsmith.lab.kernels.running import Array, cores, run, run_all
-from oddsmith.lab.solver.components import Sorting, sort_graph
-from oddsmith.lab.solver.evaluate import COLUMNS, LARGEST_CYCLE, Ledger
-from oddsmith.lab.solver.graph import CHOICES, NODES, Graph
-from oddsmith.lab.solver.strategy import Notes, solve_components
-from oddsmith.lab.solver.visits import count_visits
+from oddsmith.lab.kernels.running import stays_plain
+from oddsmith.lab.kernels.source import Array
+from oddsmith.lab.solver.components import SORTED, Sorting, new_sorting, sort_from
+from oddsmith.lab.solver.cycles import new_cycle
+from oddsmith.lab.solver.graph import FRONTIER, Graph
+from oddsmith.lab.solver.growing import SOLVER
+from oddsmith.lab.solver.knots import COLUMNS, LOSS, ROUNDS, WIN, new_knot
+from oddsmith.lab.solver.strategy import Notes, Play, play_best
+from oddsmith.lab.solver.visits import follow
+from oddsmith.lab.tables.book import A_WON, B_WON
 from oddsmith.lab.tables.codes import OverBudgetError
 
-_PLAIN_SECONDS = 8e-5  # a node
-# Work is the sum of the squared sizes of components. One call's is bounded, for Ctrl-C.
-_WORTH_SHARING, _WORK_A_CALL = 30_000, 2_000_000
+_PLAIN_SECONDS = 2e-5  # a node
+_EFFORT_A_NODE = 20
+_DEARER_WHEN_PLAIN = 10
+# So that among tied moves, the one that seems to end the fight soonest is not just unexplored.
+_ROUNDS_BEYOND = 1000
 
 
-class Solved(NamedTuple):
-    worth: Array  # a row for each node
-    chosen: Array
-    visits: Array
-    marks: Array  # the mean for each side
+class Effort:
+    """What is left of a budget of work. It is counted, not timed, so that no clock decides.
+
+    A unit is some 20 nanoseconds of compiled code.
+    """
+
+    def __init__(self, budget: int) -> None:
+        self._left = self._budget = budget
+
+    @property
+    def left(self) -> int:
+        return self._left // _price()
+
+    def spend(self, units: int, finished: bool = True) -> None:
+        self._left -= units * _price()
+        if not finished:
+            raise OverBudgetError("it takes too long to work out")
+
+    def renew(self) -> None:
+        """Enough to finish with."""
+        self._left = max(self._left, self._budget // 3)
 
 
-def solve(graph: Graph) -> Solved:
-    nodes = int(graph.counts[NODES])
-    seconds = nodes * _PLAIN_SECONDS
-    sorting = Sorting(*(np.zeros(nodes, np.int32) for _ in Sorting._fields))
-    levels = np.zeros(nodes, np.int32)
-    has_levels = run(sort_graph, graph, sorting, levels, seconds=seconds)
-    starts = np.flatnonzero(sorting.size > 0)
-    if has_levels:
-        starts = starts[np.argsort(levels[starts], kind="stable")]
-    sizes = sorting.size[starts]
-    room = min(int(sizes.max()), LARGEST_CYCLE)
-    seconds += room**2 * _PLAIN_SECONDS
-    worth = np.zeros(nodes * COLUMNS)
-    tied = np.zeros(graph.counts[CHOICES], np.int8)
-    notes = Notes(tied, np.zeros(nodes, np.int8), np.zeros(nodes, np.int32), np.zeros(nodes))
-
-    def ledger() -> Ledger:
-        return Ledger(worth, np.empty(room * room), np.empty(room))
-
-    for spans in _stages(sizes, levels[starts] if has_levels else None):
-        jobs = [(graph, sorting, ledger(), notes, starts[span], sizes[span]) for span in spans]
-        if not all(run_all(solve_components, jobs, seconds)):
-            raise OverBudgetError(f"it has a cycle of over {LARGEST_CYCLE:,} states")
-    visits, marks = np.zeros(nodes), np.zeros(2)
-    visits[0] = 1
-    starts = np.flatnonzero(sorting.size > 0)[::-1].copy()
-    for (span,) in _stages(sorting.size[starts], None):
-        run(count_visits, graph, sorting, ledger(), visits, marks, starts[span], seconds=seconds)
-    return Solved(worth.reshape(nodes, COLUMNS), sorting.chosen, visits, marks)
+def _price() -> int:
+    return _DEARER_WHEN_PLAIN if stays_plain() else 1
 
 
-def _stages(sizes: Array, levels: Array | None) -> Iterator[list[slice]]:
-    """Components in order: a wide level cut up among the cores, the rest run one after another."""
-    work = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(np.square(sizes, dtype=np.int64), out=work[1:])
+class Sorted:
+    """All that some nodes lead to, in the order that lets each be worked out once."""
 
-    def cut(first: int, last: int, threads: int) -> Iterator[list[slice]]:
-        calls = threads * (1 + int(work[last] - work[first]) // (threads * _WORK_A_CALL))
-        shares = [work[first] + (work[last] - work[first]) * i // calls for i in range(calls + 1)]
-        spans = [slice(a, b) for a, b in pairwise(work.searchsorted(shares).tolist()) if a < b]
-        return (spans[at : at + threads] for at in range(0, len(spans), threads))
+    def __init__(self, graph: Graph, roots: Array, widest: int, effort: Effort) -> None:
+        self.graph, self._effort = graph, effort
+        ends = graph.links.choice_count == 0
+        sorting = new_sorting(len(ends))
+        np.multiply(ends, SORTED, out=sorting.low, dtype=np.int32)
+        sorting.place[:] = -1
+        self._nodes = SOLVER.run(
+            sort_from, graph.links, sorting, roots.astype(np.int32), len(roots)
+        )
+        self._sorting = Sorting(*sorting[:3], *[sorting.low[:0].copy()] * 5)
+        self._largest = int(sorting.size[: self._nodes].max(initial=1))
+        self._branches = min(self._largest * widest, len(graph.links.leads_to))
 
-    done = 0
-    if levels is not None:
-        bounds = np.flatnonzero(np.diff(levels, prepend=-1, append=-1))
-        for wide in np.flatnonzero(np.diff(work[bounds]) >= _WORTH_SHARING):
-            first, last = bounds[wide : wide + 2]
-            yield from cut(done, first, 1)
-            yield from cut(first, last, cores())
-            done = last
-    yield from cut(done, len(sizes), 1)
+    @property
+    def nodes(self) -> Array:
+        return self._sorting.order[: self._nodes]
+
+    def best_plays(self, starts: Sequence[tuple[int | None, Array]]) -> list[Play]:
+        """A play for each start: the column that the frontier counts in, and moves to try first."""
+        firsts, counts = self.graph.links[:2]
+        ends = np.flatnonzero(counts == 0)
+        kinds = firsts[ends]
+        largest, choices = self._largest, self._largest * int(counts.max())
+        plays, cycles, jobs, allowed = [], [], [], self._effort.left
+        for frontier, moves in starts:
+            play = Play(np.zeros(COLUMNS * len(firsts)), np.full(len(firsts), -1, np.int16))
+            play.moves[: len(moves)] = moves
+            for kind, column in ((A_WON, WIN), (B_WON, LOSS), (FRONTIER, frontier)):
+                if column is not None:
+                    play.worth[COLUMNS * ends[kinds == kind] + column] = 1
+            if frontier is not None:
+                play.worth[COLUMNS * ends[kinds == FRONTIER] + ROUNDS] = _ROUNDS_BEYOND
+            notes = Notes(
+                tied=np.zeros(choices, np.int8),
+                holds=np.zeros(largest, np.int8),
+                former_choice=np.zeros(largest, np.int32),
+                former_edge=np.zeros(largest),
+            )
+            knot = new_knot(largest, choices, self._branches)
+            plays.append(play)
+            cycles.append(new_cycle(largest, self._branches, allowed))
+            jobs.append((self.graph, self._sorting, self._nodes, play, knot, cycles[-1], notes))
+        SOLVER.expect(len(jobs) * self._nodes * _PLAIN_SECONDS)
+        self._effort.spend(len(firsts) * _EFFORT_A_NODE)
+        finished = all(SOLVER.run_all(play_best, jobs))
+        self._effort.spend(allowed - int(min(each.effort[0] for each in cycles)), finished)
+        return plays
+
+    def visits(self) -> Array:
+        """From the start, in a graph of one choice a node."""
+        visits = np.zeros(len(self.graph.links.first_choice))
+        visits[0] = 1
+        cycle = new_cycle(self._largest, self._branches, self._effort.left)
+        finished = SOLVER.run(follow, self.graph, self._sorting, self._nodes, visits, cycle)
+        self._effort.spend(self._effort.left - int(cycle.effort[0]), bool(finished))
+        return visits
+
+
+def only(graph: Graph, moves: Array) -> Graph:
+    """The graph with every choice but these taken out."""
+    firsts, counts = graph.links[:2]
+    links = graph.links._replace(
+        first_choice=firsts + np.maximum(moves, 0), choice_count=np.minimum(counts, 1)
+    )
+    return graph._replace(links=links)

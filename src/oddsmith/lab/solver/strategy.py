@@ -1,231 +1,225 @@
-"""Best play within one component, by strategy iteration. Endless play is worth 0 to both."""
+"""Best play, one knot after another, by strategy iteration. Endless play is worth 0 to both."""
 
 from typing import NamedTuple
 
-from oddsmith.lab.kernels.running import Array, inlined
+from oddsmith.lab.kernels.source import Array, helper, inlined, merged
 from oddsmith.lab.solver.components import Sorting
-from oddsmith.lab.solver.evaluate import (
-    COLUMNS,
-    LOSS,
-    ROUNDS,
-    SOLVED,
-    WIN,
-    Ledger,
-    evaluate,
-    mean_worth,
-)
+from oddsmith.lab.solver.cycles import Cycle
+from oddsmith.lab.solver.evaluate import evaluate
 from oddsmith.lab.solver.graph import Graph
+from oddsmith.lab.solver.knots import COLUMNS, EXIT, LEAVING, LOSS, ROUNDS, WIN, Knot, gather
 
 _TIE = 1e-13
 _REAL = 1e-11
-_CERTAIN = 1 - 1e-14
 _MOST_PASSES = 2000
+_WORTH_REMEMBERING = 4
+_IMPROVED = -1
+
+
+class Play(NamedTuple):
+    """For each node of the graph. A move is a place among the node's choices, or -1 if unknown."""
+
+    worth: Array
+    moves: Array
 
 
 class Notes(NamedTuple):
-    tied: Array  # for each choice
-    holds: Array  # these three, for each node
+    tied: Array  # for each choice of a knot
+    holds: Array  # these three, for each of its nodes
     former_choice: Array
     former_edge: Array
 
 
-def solve_components(
-    graph: Graph, sorting: Sorting, ledger: Ledger, notes: Notes, starts: Array, sizes: Array
+@helper
+def play_best(
+    graph: Graph, sorting: Sorting, nodes: int, play: Play, knot: Knot, cycle: Cycle, notes: Notes
 ) -> bool:
-    """Solve components whose successors are already solved. False if one is beyond us."""
-    for i in range(len(starts)):
-        start, end = starts[i], starts[i] + sizes[i]
-        loops = end - start > 1
-        for at in range(start, end):
-            node = sorting.order[at]
-            win, loss, rounds, leaves = _choose_by_exits(graph, sorting, ledger.worth, node)
-            loops = loops or leaves < _CERTAIN
-            if not loops:
-                mine = node * COLUMNS
-                ledger.worth[mine + WIN], ledger.worth[mine + LOSS] = win, loss
-                ledger.worth[mine + ROUNDS] = rounds + (win + loss) * graph.begins_round[node]
-        if loops and not _play_best(graph, sorting, ledger, notes, start, end):
+    """Fill in the play, starting from any moves that it has. False if the effort runs out."""
+    start = 0
+    while start < nodes:
+        size = sorting.size[start]
+        loops = gather(graph, sorting, play.worth, knot, start, size)
+        for i in range(size):
+            known = play.moves[sorting.order[start + i]] if size > _WORTH_REMEMBERING else -1
+            knot.chosen[i] = (
+                _choice_by_exits(knot, i) if known < 0 else knot.first_choice[i] + known
+            )
+        if not loops:
+            at = EXIT * knot.chosen[0]
+            win, loss = knot.exits[at + WIN], knot.exits[at + LOSS]
+            knot.worth[WIN], knot.worth[LOSS] = win, loss
+            knot.worth[ROUNDS] = knot.exits[at + ROUNDS] + (win + loss) * knot.begins_round[0]
+        elif not _untangle(knot, cycle, notes, size):
             return False
-        for at in range(start, end):
-            ledger.worth[sorting.order[at] * COLUMNS + SOLVED] = 1.0
+        for i in range(size):
+            node = sorting.order[start + i]
+            play.moves[node] = knot.chosen[i] - knot.first_choice[i]
+            for column in range(COLUMNS):
+                play.worth[COLUMNS * node + column] = knot.worth[COLUMNS * i + column]
+        start += size
     return True
 
 
 @inlined
-def _choose_by_exits(
-    graph: Graph, sorting: Sorting, worth: Array, node: int
-) -> tuple[float, float, float, float]:
-    """Choose as if a node's component were sure to be left: a first guess, or for most, the answer.
-
-    Returns that choice's worth, and the least chance that any choice has of leaving.
-    """
-    first, count = graph.first_choice[node], graph.choice_count[node]
-    sorting.chosen[node] = first
-    if not count:
-        b_won = -1.0 - graph.keys[3 * node]
-        return 1 - b_won, b_won, 0.0, 1.0
-    sign, best, least = 1 - 2 * max(graph.chooser[node], 0), -2.0, 1.0
-    won = lost = fewest = 0.0
-    for choice in range(first, first + count):
-        win, loss, rounds, leaves = mean_worth(graph, worth, choice)
-        least = min(least, leaves)
-        edge = sign * (win - loss) / leaves if leaves else -2.0
+def _choice_by_exits(knot: Knot, node: int) -> int:
+    """Choose as if the knot were sure to be left: a first guess, or with no loop, the answer."""
+    chosen: int = knot.first_choice[node]
+    sign, best, most, fewest = 1 - 2 * knot.chooser[node], -2.0, 0.0, 0.0
+    for choice in range(chosen, knot.first_choice[node + 1]):
+        at = EXIT * choice
+        win, loss, leaving = knot.exits[at + WIN], knot.exits[at + LOSS], knot.exits[at + LEAVING]
+        edge, rounds = sign * (win - loss) / leaving if leaving else -2.0, knot.exits[at + ROUNDS]
         if edge > best + _TIE or (
-            edge >= best - _TIE and _is_sooner(win + loss, rounds, won + lost, fewest)
+            edge >= best - _TIE and _is_sooner(win + loss, rounds, most, fewest)
         ):
-            sorting.chosen[node], best, won, lost, fewest = (
-                choice,
-                max(best, edge),
-                win,
-                loss,
-                rounds,
-            )
-    return won, lost, fewest, least
+            chosen, best, most, fewest = choice, max(best, edge), win + loss, rounds
+    return chosen
 
 
-@inlined
-def _play_best(
-    graph: Graph, sorting: Sorting, ledger: Ledger, notes: Notes, start: int, end: int
-) -> bool:
-    # B settles on a best reply before A changes anything: changing both at once can go in circles.
+@merged
+def _untangle(knot: Knot, cycle: Cycle, notes: Notes, size: int) -> bool:
     settled = undone = False
     for passes_left in range(_MOST_PASSES, -1, -1):
-        if not evaluate(graph, sorting, ledger, start, end):
+        cycle.effort[0] -= 2 * knot.first_branch[knot.first_choice[size]]
+        if not evaluate(knot, cycle, size):
             return False
         if undone:
             return True
         if not settled:
-            changed = False
-            for side in range(1, -1, -1):
-                changed = changed or _improve(graph, sorting, ledger, notes, start, end, side)
-                changed = changed or _stall(graph, sorting, ledger, notes, start, end, side)
-            if changed:
+            ties = _improve_a_side(knot, notes, size)
+            if not ties:
+                return True
+            if ties == _IMPROVED:
                 continue
             settled = True
-            for at in range(start, end):
-                node = sorting.order[at]
-                notes.former_choice[node] = sorting.chosen[node]
-                notes.former_edge[node] = _edge(ledger, node)
-        if not (passes_left > 1 and _hasten(graph, sorting, ledger, notes, start, end)):
-            undone = _undo_if_costly(sorting, ledger, notes, start, end)
+            for node in range(size):
+                notes.former_choice[node] = knot.chosen[node]
+                notes.former_edge[node] = _edge(knot, node)
+        if not (passes_left > 1 and _hasten(knot, notes, size)):
+            undone = _undo_if_costly(knot, notes, size)
             if not undone:
                 return True
     return False
 
 
+@merged
+def _improve_a_side(knot: Knot, notes: Notes, size: int) -> int:
+    """Returns _IMPROVED, or else how many moves tie with those chosen.
+
+    B settles on a best reply before A changes anything: changing both at once can go in circles.
+    """
+    ties = 0
+    for side in range(1, -1, -1):
+        own = _improve(knot, notes, size, side)
+        if own == _IMPROVED or (own and _stall(knot, notes, size, side)):
+            return _IMPROVED
+        ties += own
+    return ties
+
+
 @inlined
-def _undo_if_costly(sorting: Sorting, ledger: Ledger, notes: Notes, start: int, end: int) -> bool:
+def _undo_if_costly(knot: Knot, notes: Notes, size: int) -> bool:
     """A move that ties to within rounding may still cost something if it is repeated for long."""
     drift = 0.0
-    for at in range(start, end):
-        node = sorting.order[at]
-        drift = max(drift, abs(_edge(ledger, node) - notes.former_edge[node]))
-    for at in range(start, end if drift > _REAL else start):
-        sorting.chosen[sorting.order[at]] = notes.former_choice[sorting.order[at]]
+    for node in range(size):
+        drift = max(drift, abs(_edge(knot, node) - notes.former_edge[node]))
+    if drift > _REAL:
+        for node in range(size):
+            knot.chosen[node] = notes.former_choice[node]
     return drift > _REAL
 
 
 @inlined
-def _edge(ledger: Ledger, node: int) -> float:
-    edge: float = ledger.worth[node * COLUMNS + WIN] - ledger.worth[node * COLUMNS + LOSS]
+def _edge(knot: Knot, node: int) -> float:
+    edge: float = knot.worth[COLUMNS * node + WIN] - knot.worth[COLUMNS * node + LOSS]
     return edge
 
 
 @inlined
-def _improve(
-    graph: Graph, sorting: Sorting, ledger: Ledger, notes: Notes, start: int, end: int, side: int
-) -> bool:
+def _improve(knot: Knot, notes: Notes, size: int, side: int) -> int:
     """Switch one side to strictly better moves, and note which moves tie with its current ones."""
-    changed = False
-    for at in range(start, end):
-        node = sorting.order[at]
-        if max(graph.chooser[node], 0) != side:
+    changed, ties, exits = False, 0, knot.exits
+    for node in range(size):
+        if knot.chooser[node] != side:
             continue
-        here, best, current = _edge(ledger, node), _TIE, sorting.chosen[node]
-        first = graph.first_choice[node]
-        for choice in range(first, first + graph.choice_count[node]):
+        here, best, current = _edge(knot, node), _TIE, knot.chosen[node]
+        for choice in range(knot.first_choice[node], knot.first_choice[node + 1]):
             gain = 0.0
             if choice != current:
-                for edge in range(graph.first_edge[choice], graph.first_edge[choice + 1]):
-                    gain += graph.chance[edge] * (_edge(ledger, graph.leads_to[edge]) - here)
+                at = EXIT * choice
+                gain = exits[at + WIN] - exits[at + LOSS] - exits[at + LEAVING] * here
+                for branch in range(knot.first_branch[choice], knot.first_branch[choice + 1]):
+                    gain += knot.chance[branch] * (_edge(knot, knot.leads_to[branch]) - here)
                 gain *= 1 - 2 * side
+                ties += gain >= -_TIE
             notes.tied[choice] = gain >= -_TIE
             if gain > best:
-                sorting.chosen[node], best, changed = choice, gain + _TIE, True
-    return changed
+                knot.chosen[node], best, changed = choice, gain + _TIE, True
+    return _IMPROVED if changed else ties
 
 
 @inlined
-def _stall(
-    graph: Graph, sorting: Sorting, ledger: Ledger, notes: Notes, start: int, end: int, side: int
-) -> bool:
+def _stall(knot: Knot, notes: Notes, size: int, side: int) -> bool:
     """Switch a side that is behind to moves that hold play for ever, where it has them.
 
     No single such move looks better than losing, so `_improve` cannot find them. While B is
     replying, A's moves are fixed; when A's turn comes, B may use any move that ties.
     """
     held = 0
-    for at in range(start, end):
-        node = sorting.order[at]
-        notes.holds[node] = _edge(ledger, node) * (1 - 2 * side) < -_REAL
+    for node in range(size):
+        notes.holds[node] = _edge(knot, node) * (1 - 2 * side) < -_REAL
         held += notes.holds[node]
     before = held + 1
     while 0 < held < before:
         before = held
-        for at in range(start, end):
-            node = sorting.order[at]
+        for node in range(size):
             if notes.holds[node]:
-                keeps = _holding_choice(graph, sorting, notes, start, end, side, node)
-                notes.former_choice[node] = keeps
+                keeps = notes.former_choice[node] = _holding_choice(knot, notes, side, node)
                 if keeps < 0:
                     notes.holds[node] = 0
                     held -= 1
     changed = False
-    for at in range(start, end if held else start):
-        node = sorting.order[at]
-        if notes.holds[node] and notes.former_choice[node] != sorting.chosen[node]:
-            sorting.chosen[node], changed = notes.former_choice[node], True
+    for node in range(size if held else 0):
+        if notes.holds[node] and notes.former_choice[node] != knot.chosen[node]:
+            knot.chosen[node], changed = notes.former_choice[node], True
     return changed
 
 
 @inlined
-def _holding_choice(
-    graph: Graph, sorting: Sorting, notes: Notes, start: int, end: int, side: int, node: int
-) -> int:
+def _holding_choice(knot: Knot, notes: Notes, side: int, node: int) -> int:
     """The choice under which a node stays among those that hold, or -1."""
-    current, first = int(sorting.chosen[node]), int(graph.first_choice[node])
-    mine = graph.chooser[node] == side
-    for choice in range(first, first + graph.choice_count[node]):
+    current: int = knot.chosen[node]
+    mine = knot.chooser[node] == side
+    for choice in range(knot.first_choice[node], knot.first_choice[node + 1]):
         if choice != current and not ((mine or side == 0) and notes.tied[choice]):
             continue
-        stays = True
-        for edge in range(graph.first_edge[choice], graph.first_edge[choice + 1]):
-            other = graph.leads_to[edge]
-            if not (start <= sorting.place[other] < end and notes.holds[other]):
-                stays = False
-                break
+        stays = knot.exits[EXIT * choice + LEAVING] == 0
+        for branch in range(knot.first_branch[choice], knot.first_branch[choice + 1]):
+            stays = stays and notes.holds[knot.leads_to[branch]] != 0
         if stays == mine:
             return choice if mine else -1
     return -1 if mine else current
 
 
 @inlined
-def _hasten(
-    graph: Graph, sorting: Sorting, ledger: Ledger, notes: Notes, start: int, end: int
-) -> bool:
+def _hasten(knot: Knot, notes: Notes, size: int) -> bool:
     """Among tied moves, switch to those likelier to end the fight, then to those that do sooner."""
-    worth, changed = ledger.worth, False
-    for at in range(start, end):
-        node = sorting.order[at]
-        mine, first, current = node * COLUMNS, graph.first_choice[node], sorting.chosen[node]
+    worth, exits, changed = knot.worth, knot.exits, False
+    for node in range(size):
+        mine, current = COLUMNS * node, knot.chosen[node]
         most = worth[mine + WIN] + worth[mine + LOSS]
-        fewest = worth[mine + ROUNDS] - most * graph.begins_round[node]
-        for choice in range(first, first + graph.choice_count[node]):
+        fewest = worth[mine + ROUNDS] - most * knot.begins_round[node]
+        for choice in range(knot.first_choice[node], knot.first_choice[node + 1]):
             if choice == current or not notes.tied[choice]:
                 continue
-            win, loss, rounds, _ = mean_worth(graph, worth, choice)
-            if _is_sooner(win + loss, rounds, most, fewest):
-                sorting.chosen[node], most, fewest, changed = choice, win + loss, rounds, True
+            at = EXIT * choice
+            ends, rounds = exits[at + WIN] + exits[at + LOSS], exits[at + ROUNDS]
+            for branch in range(knot.first_branch[choice], knot.first_branch[choice + 1]):
+                theirs, chance = COLUMNS * knot.leads_to[branch], knot.chance[branch]
+                ends += chance * (worth[theirs + WIN] + worth[theirs + LOSS])
+                rounds += chance * worth[theirs + ROUNDS]
+            if _is_sooner(ends, rounds, most, fewest):
+                knot.chosen[node], most, fewest, changed = choice, ends, rounds, True
     return changed
 
 

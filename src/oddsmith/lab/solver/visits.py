@@ -1,47 +1,46 @@
-"""Follow the chosen moves forward from the start, to learn how often each node is visited.
+"""Follow chosen moves forward, to learn how often each node is visited.
 
-Whatever does not bear on the choices, such as marks and what the winner has left, is a sum over
-these visits. That spares every node a column for each of them, and skips nodes never reached.
+That shows which of the frontier matters. And whatever does not bear on the choices, such as marks
+and what the winner has left, is a sum over these visits.
 """
 
-from oddsmith.lab.kernels.running import Array, inlined
+from oddsmith.lab.kernels.source import Array, helper
 from oddsmith.lab.solver.components import Sorting
-from oddsmith.lab.solver.evaluate import Ledger, factorise
+from oddsmith.lab.solver.cycles import Cycle
+from oddsmith.lab.solver.evaluate import count_visits
 from oddsmith.lab.solver.graph import Graph
 
 
-def count_visits(
-    graph: Graph, sorting: Sorting, ledger: Ledger, visits: Array, marks: Array, starts: Array
-) -> int:
-    """Pass on the visits of the cycles at `starts`, which must have had all of theirs."""
-    for i in range(len(starts)):
-        start = starts[i]
-        end, arrived = start + sorting.size[start], 0.0
-        for at in range(start, end):
-            arrived += visits[sorting.order[at]]
-        if not arrived or not graph.choice_count[sorting.order[start]]:
+@helper
+def follow(graph: Graph, sorting: Sorting, nodes: int, visits: Array, cycle: Cycle) -> bool:
+    """Pass on the visits, in a graph of one choice a node. False if the effort runs out."""
+    first_choice, _, first_branch, leads_to = graph.links
+    order, place, end = sorting.order, sorting.place, nodes
+    for start in range(nodes - 1, -1, -1):
+        if not sorting.size[start]:
             continue
-        factorise(graph, sorting, ledger, start, end - start)
-        _circulate(sorting.order, ledger.matrix, visits, start, end - start)
+        branches = 0
         for at in range(start, end):
-            node = sorting.order[at]
-            choice = sorting.chosen[node]
-            marks[0] += visits[node] * graph.marks[2 * choice]
-            marks[1] += visits[node] * graph.marks[2 * choice + 1]
-            for edge in range(graph.first_edge[choice], graph.first_edge[choice + 1]):
-                other = graph.leads_to[edge]
-                if sorting.place[other] < start:
-                    visits[other] += visits[node] * graph.chance[edge]
-    return len(starts)
-
-
-@inlined
-def _circulate(order: Array, matrix: Array, visits: Array, start: int, size: int) -> None:
-    """Turn arrivals from outside a cycle into visits: the transpose of working out its worth."""
-    for i in range(size):
-        visits[order[start + i]] *= matrix[i * size + i]
-        for j in range(i + 1, size):
-            visits[order[start + j]] += visits[order[start + i]] * matrix[i * size + j]
-    for i in range(size - 1, 0, -1):
-        for k in range(i):
-            visits[order[start + k]] += visits[order[start + i]] * matrix[i * size + k]
+            choice, leaving = first_choice[order[at]], 0.0
+            offset = graph.first_chance[choice] - first_branch[choice]
+            for branch in range(first_branch[choice], first_branch[choice + 1]):
+                j, chance = place[leads_to[branch]] - start, graph.chances[offset + branch]
+                if j >= 0:
+                    cycle.leads_to[branches], cycle.chance[branches] = j, chance
+                    branches += 1
+                else:
+                    leaving += chance
+            i = at - start
+            cycle.values[i], cycle.leaving[i] = visits[order[at]], leaving
+            cycle.first_branch[i + 1] = branches
+        if branches and not count_visits(cycle, end - start):
+            return False
+        for at in range(start, end):
+            choice = first_choice[order[at]]
+            offset = graph.first_chance[choice] - first_branch[choice]
+            times = visits[order[at]] = cycle.values[at - start]
+            for branch in range(first_branch[choice], first_branch[choice + 1]):
+                if place[leads_to[branch]] < start:
+                    visits[leads_to[branch]] += times * graph.chances[offset + branch]
+        end = start
+    return True

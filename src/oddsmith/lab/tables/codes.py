@@ -1,6 +1,6 @@
 """Creatures' parts as integers. A part takes bits only as it takes new values."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 
 from oddsmith.engine.chances import Difference
 from oddsmith.engine.contract import Parts
@@ -8,6 +8,7 @@ from oddsmith.engine.fight import Fighter
 from oddsmith.lab.tables.book import FIRST_FREE_BIT, KIND, OUT
 
 _LAST_BIT = 62
+_BITS_FOR_SHARING = 22
 
 
 class OverBudgetError(Exception):
@@ -15,41 +16,51 @@ class OverBudgetError(Exception):
 
 
 class Codes:
-    """A kind is a fighter as it starts, and code 0 is its starting value of each part."""
+    """A kind is a fighter as it starts.
 
-    def __init__(self, fighters: Iterable[Fighter]) -> None:
+    As far as bits allow, and the `favoured` first, a part has the same codes for every kind, so
+    that unlike creatures share the rows in which they are alike. For any other part, code 0 is
+    the kind's own starting value, and a rule that reads it must know the kind.
+    """
+
+    def __init__(self, fighters: Iterable[Fighter], favoured: Collection[str]) -> None:
         self.kinds: list[Fighter] = []
-        self.starts: list[int] = []
+        self._kind_at: list[int] = []
         known: dict[object, int] = {}
         for fighter in fighters:
-            fresh = fighter.parts._replace(out=False)
-            kind = known.setdefault((fighter.side, fresh, fighter.moves), len(known))
+            kind = known.setdefault((fighter.side, fighter.parts, fighter.moves), len(known))
             if kind == len(self.kinds):
-                self.kinds.append(fighter._replace(parts=fresh))
-            self.starts.append(kind | OUT * fighter.parts.out)
+                self.kinds.append(fighter)
+            self._kind_at.append(kind)
         self._names: tuple[str, ...] = self.kinds[0].parts._fields
-        self._fields = [OUT if name == "out" else 0 for name in self._names]
-        self._changing = [self._names.index("out")]
+        self._fields = [0] * len(self._names)
         self._next_bit = FIRST_FREE_BIT
         self._codes = [[{value: 0} for value in kind.parts] for kind in self.kinds]
         self._values = [[{0: value} for value in kind.parts] for kind in self.kinds]
+        self._shared: set[str] = set()
+        self._changing: set[int] = set()
         self._decoded: dict[int, Parts] = {}
-
-    def mask(self, names: Iterable[str]) -> int:
-        return KIND | sum(self._fields[self._names.index(name)] for name in set(names)) & ~OUT
+        self._share(favoured)
 
     @property
-    def bits_used(self) -> int:
-        return self._next_bit
+    def version(self) -> tuple[int, int]:
+        """Masks hold good while this stays the same."""
+        return len(self._changing), self._next_bit
+
+    @property
+    def changing(self) -> int:
+        return sum(self._fields[place] for place in self._changing)
+
+    def mask(self, names: Collection[str]) -> int:
+        fields = sum(self._fields[self._names.index(name)] for name in names) & ~OUT
+        return fields if self._shared.issuperset(names) else fields | KIND
 
     def parts(self, state: int) -> Parts:
         parts = self._decoded.get(state)
         if parts is None:
-            fresh, values = self.kinds[state & KIND].parts, self._values[state & KIND]
-            changed = list(fresh)
-            for place in self._changing:
-                changed[place] = values[place].get(state & self._fields[place], True)
-            parts = self._decoded[state] = fresh._make(changed)
+            coded = zip(self._values[state & KIND], self._fields, strict=True)
+            parts = self.kinds[0].parts._make([values[state & field] for values, field in coded])
+            self._decoded[state] = parts
         return parts
 
     def flips(self, state: int, difference: Difference) -> int:
@@ -57,11 +68,40 @@ class Codes:
         flips = 0
         for place, value in difference:
             flips |= self._code(state & KIND, place, value) ^ (state & self._fields[place])
+            self._changing.add(place)
         return flips
 
-    def state(self, place: int, parts: Parts) -> int:
-        kind = self.starts[place] & KIND
-        return kind | self.flips(kind, tuple(enumerate(parts)))
+    def state(self, place: int, parts: Parts) -> int | None:
+        """The state of the fighter at a place, or None if some part never had such a value."""
+        state = kind = self._kind_at[place]
+        for codes, value in zip(self._codes[kind], parts, strict=True):
+            if value not in codes:
+                return None
+            state |= codes[value]
+        return state
+
+    def start(self, place: int) -> int:
+        state = self.state(place, self.kinds[self._kind_at[place]].parts)
+        assert state is not None
+        return state
+
+    def _share(self, favoured: Collection[str]) -> None:
+        starts = zip(*(kind.parts for kind in self.kinds), strict=True)
+        seen = {
+            name: list(dict.fromkeys(each)) for name, each in zip(self._names, starts, strict=True)
+        }
+        self._fields[self._names.index("out")] = OUT
+        seen["out"] = [False, True]
+        for name in sorted(seen, key=lambda name: (name not in favoured, len(seen[name]))):
+            place, values = self._names.index(name), seen[name]
+            bits = self._next_bit - FIRST_FREE_BIT + (len(values) - 1).bit_length()
+            if bits <= _BITS_FOR_SHARING or name == "out":
+                codes, decodes = {values[0]: 0}, {0: values[0]}
+                for kind in range(len(self.kinds)):
+                    self._codes[kind][place], self._values[kind][place] = codes, decodes
+                for value in values:
+                    self._code(0, place, value)
+                self._shared.add(name)
 
     def _code(self, kind: int, place: int, value: Hashable) -> int:
         codes = self._codes[kind][place]
@@ -78,7 +118,5 @@ class Codes:
     def _widen(self, place: int) -> None:
         if self._next_bit > _LAST_BIT:
             raise OverBudgetError("its creatures have too many parts that change")
-        if not self._fields[place]:
-            self._changing.append(place)
         self._fields[place] |= 1 << self._next_bit
         self._next_bit += 1

@@ -77,7 +77,8 @@ def _boosts(found: Playtest) -> Part:
             most = changes.index(max(changes))
             (a, b), was = found.pairs[most], found.designs[DESIGNS[0]][most]
             change = f"{was.win:.0%} to {outcomes[most].win:.0%}"
-            example = f", most for {a} against {b}: {change}" * (max(changes) > _NOTICEABLE)
+            is_noticeable = max(changes) > _NOTICEABLE
+            example = f", most for {a} against {b}: {change}" if is_noticeable else ""
             findings.append(
                 f"Boosts by {name} in place of pool move a duel's odds by "
                 f"{100 * fmean(changes):.1f} points on average{example}."

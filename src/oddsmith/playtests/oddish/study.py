@@ -18,6 +18,7 @@ from oddsmith.games.odd.damage import die
 from oddsmith.games.odd.one_attack import OneAttack
 from oddsmith.games.odd.signatures import OddRules
 from oddsmith.lab.judge import Judge, Method
+from oddsmith.lab.tally import SOLVED
 from oddsmith.studies import sweep
 from oddsmith.studies.bouts import Bout, Outcome, judge_bout
 from oddsmith.studies.plans import listed_plan, pair_at
@@ -143,12 +144,11 @@ def _tricks(creatures: Sequence[Creature]) -> list[Trick]:
 def _trial(rules: OddRules, trick: Trick) -> Trial:
     user, move, foe = trick
     fight = line_up(rules, [Member(foe)], [Member(user)])
-    before, after = (
-        Judge(rules, fight, Method([p] * 2, seed=0)).tally() for p in ("damage", "best")
-    )
+    plain, best = (Judge(rules, fight, Method([p] * 2, seed=0)) for p in ("damage", "best"))
     gain = None
-    for opening in after.openings:
-        edges = dict(zip(rules.moves(user), (edge for _, edge in opening.edges), strict=True))
-        attacking = min(edge for each, edge in edges.items() if each.attack and edge is not None)
-        gain = attacking - (edges[move] or 0)
-    return Trial(trick, gain, before.win, after.win)
+    for opening in best.openings():
+        if all((each.error or 0) <= SOLVED for each in opening.moves):
+            edges = dict(zip(rules.moves(user), (each.edge for each in opening.moves), strict=True))
+            attacks = (edge for each, edge in edges.items() if each.attack and edge is not None)
+            gain = min(attacks) - (edges[move] or 0)
+    return Trial(trick, gain, plain.tally().win, best.tally().win)

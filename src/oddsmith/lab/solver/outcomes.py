@@ -1,0 +1,167 @@
+"""List all that can come of one choice in a duel, by taking every path through the step.
+
+A list is kept under the bits of the two states that the step read, so that it serves every node
+that agrees in those.
+"""
+
+from typing import NamedTuple
+
+from oddsmith.lab.kernels.source import Array, helper, inlined, merged
+from oddsmith.lab.solver.graph import (
+    CHANCES,
+    MARKS_BEFORE,
+    MEMO_CELLS,
+    MEMO_RECORDS,
+    Growth,
+    claim,
+)
+from oddsmith.lab.step import turn
+from oddsmith.lab.step.board import Board, set_up
+from oddsmith.lab.step.cast import Cast
+from oddsmith.lab.step.choose import BEST, usable_moves
+from oddsmith.lab.step.luck import SET, Luck, first_path, next_path
+from oddsmith.lab.step.moments import (
+    BEGINNING,
+    CLOSING,
+    MOVING,
+    PASSING,
+    PHASES,
+    moment_of,
+    side_of,
+)
+from oddsmith.lab.tables.book import OUT, UNOPENED, Book
+from oddsmith.lab.tables.index import KEY, Index, enter, record_of
+
+# A list is its key, its length and where its chances are; then for each outcome, the moment and
+# the bits that flip in A and in B.
+LENGTH, FIRST_CHANCE, LISTED, OUTCOME = KEY, KEY + 1, KEY + 2, 3
+
+
+class Lister(NamedTuple):
+    cast: Cast
+    board: Board
+    odometer: Luck
+    probe: Luck  # to see whether the next phase has more than one path
+    states: Array
+    memo: Index
+    # For A and B, all that any list has read so far; a pair for each choice, phase and side.
+    reads: Array
+    most_choices: int
+
+
+@inlined
+def choices_at(cast: Cast, moment: int) -> int:
+    side = side_of(moment)
+    if moment >= 0 and moment % PHASES == MOVING and cast.policies[side] == BEST:
+        return usable_moves(cast, side)[1]
+    return 1
+
+
+@merged
+def outcomes_of(
+    book: Book, lister: Lister, growth: Growth, moment: int, choice: int, a: int, b: int
+) -> int:
+    """Where the list is in the memo; or 0 for want of a row or of room."""
+    tag = moment * lister.most_choices + choice
+    reads, pair = lister.reads, 2 * (moment % (2 * PHASES) * lister.most_choices + choice)
+    listed = record_of(lister.memo, tag, a & reads[pair], b & reads[pair + 1])
+    if listed:
+        return listed
+    cells, chances = growth.used[MEMO_CELLS], growth.used[CHANCES]
+    listed = _list_paths(book, lister, growth, moment, choice, a, b)
+    if not listed or claim(growth, MEMO_RECORDS, 1) < 0:
+        growth.used[MEMO_CELLS], growth.used[CHANCES] = cells, chances
+        return 0
+    reads[pair] |= lister.board.read[0]
+    reads[pair + 1] |= lister.board.read[1]
+    memo = lister.memo.cells
+    memo[listed], memo[listed + 1], memo[listed + 2] = tag, a & reads[pair], b & reads[pair + 1]
+    enter(lister.memo, listed)
+    return listed
+
+
+@merged
+def _list_paths(
+    book: Book, lister: Lister, growth: Growth, moment: int, choice: int, a: int, b: int
+) -> int:
+    cast, board, odometer = lister.cast, lister.board, lister.odometer
+    memo, chances, lacked = lister.memo.cells, growth.graph.chances, book.lacks[0]
+    listed, marks = claim(growth, MEMO_CELLS, LISTED), claim(growth, CHANCES, MARKS_BEFORE)
+    if listed < 0 or marks < 0:
+        return 0
+    memo[listed + LENGTH], memo[listed + FIRST_CHANCE] = 0, marks + MARKS_BEFORE
+    chances[marks] = chances[marks + 1] = 0.0
+    if choices_at(cast, moment) > 1:
+        side = side_of(moment)
+        cast.only_moves[side] = cast.moves[usable_moves(cast, side)[0] + choice]
+    board.read[0] = board.read[1] = OUT
+    first_path(odometer)
+    while True:
+        lister.states[0], lister.states[1] = a, b
+        after = _play_phase(book, lister, odometer, moment)
+        chance = odometer.chance[0]
+        chances[marks] += chance * board.marks[0]
+        chances[marks + 1] += chance * board.marks[1]
+        # After a row that is lacking, the rest would ask for rows that are not needed.
+        if book.lacks[0] == lacked:
+            after = _play_on(book, lister, after)
+        flips_a, flips_b = lister.states[0] ^ a, lister.states[1] ^ b
+        if after < 0:
+            flips_a = flips_a & OUT if lister.states[0] & OUT else flips_a
+            flips_b = flips_b & OUT if lister.states[1] & OUT else flips_b
+        if not _add(memo, growth, listed, after, flips_a, flips_b, chance):
+            return 0
+        if not next_path(odometer):
+            return listed if book.lacks[0] == lacked else 0
+
+
+@merged
+def _play_on(book: Book, lister: Lister, moment: int) -> int:
+    """Through any phases that hold no chance, as far as the next move."""
+    states, lacked = lister.states, book.lacks[0]
+    states[0], states[1] = lister.board.states[0], lister.board.states[1]
+    while moment >= 0 and (moment % PHASES == CLOSING or moment % PHASES == BEGINNING):
+        first_path(lister.probe)
+        after = _play_phase(book, lister, lister.probe, moment)
+        if lister.probe.dials[SET] or book.lacks[0] != lacked:
+            break
+        moment, states[0], states[1] = after, lister.board.states[0], lister.board.states[1]
+    return moment
+
+
+@helper
+def _play_phase(book: Book, lister: Lister, luck: Luck, moment: int) -> int:
+    """From `lister.states` to the board's. Returns the next moment."""
+    cast, board = lister.cast, lister.board
+    set_up(cast, board, lister.states)
+    clock, phase = moment // PHASES, moment % PHASES
+    if moment == UNOPENED:
+        if cast.clock == UNOPENED:
+            return moment_of(turn.open_fight(book, luck), BEGINNING)
+        return moment_of(cast.clock, MOVING if turn.resume(cast, board) else PASSING)
+    if phase == BEGINNING:
+        return moment_of(clock, MOVING if turn.begin(book, cast, board, luck, clock) else PASSING)
+    if phase == CLOSING:
+        return moment_of(turn.close(book, cast, board, luck, clock), BEGINNING)
+    board.actors[0] = clock & 1
+    turn.move(book, cast, board, luck, clock, int(phase == MOVING))
+    return moment_of(clock, CLOSING)
+
+
+@inlined
+def _add(
+    memo: Array, growth: Growth, listed: int, moment: int, a: int, b: int, chance: float
+) -> bool:
+    """Add an outcome to the last list, or to its like there. False if there is no room."""
+    chances, first = growth.graph.chances, memo[listed + FIRST_CHANCE]
+    for i in range(memo[listed + LENGTH]):
+        at = listed + LISTED + OUTCOME * i
+        if memo[at] == moment and memo[at + 1] == a and memo[at + 2] == b:
+            chances[first + i] += chance
+            return True
+    at, own = claim(growth, MEMO_CELLS, OUTCOME), claim(growth, CHANCES, 1)
+    if at < 0 or own < 0:
+        return False
+    memo[at], memo[at + 1], memo[at + 2], chances[own] = moment, a, b, chance
+    memo[listed + LENGTH] += 1
+    return True

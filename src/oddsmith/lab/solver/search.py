@@ -1,0 +1,145 @@
+"""Grow a duel's graph between two bounds on its edge, until they meet or a budget is spent."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from oddsmith.lab.kernels.source import Array
+from oddsmith.lab.solver.bounds import Bounds
+from oddsmith.lab.solver.graph import FRONTIER, Graph
+from oddsmith.lab.solver.growing import Grower
+from oddsmith.lab.solver.knots import LOSS, WIN
+from oddsmith.lab.solver.narrow import HIGH, LOW
+from oddsmith.lab.solver.openings import opening_nodes
+from oddsmith.lab.solver.solving import Effort, Sorted
+from oddsmith.lab.solver.steering import Steering
+from oddsmith.lab.step.cast import Cast
+from oddsmith.lab.tables.codes import OverBudgetError
+from oddsmith.lab.tables.filling import Tables
+
+STATE_BUDGET = 3_000_000
+# The gap at which the bounds have met.
+CLOSED = 2e-10
+
+_THE_START = 0  # as a choice
+_EFFORT = 480_000_000
+_EFFORT_IN_VAIN = 25  # for each node of a graph that is thrown away
+_FIRST_STATES, _FIRST_LOOK = 100, 1000
+_STATES_FOR_OPENINGS = 300_000
+_GAPS_FOR_OPENINGS = (0.1, 0.001, CLOSED)
+# A gap that says nothing; and the share of a gap that is left when passes seem stuck on cycles.
+_UNMOVED, _STUCK = 1.99, 0.8
+_SMALL = 10_000  # expanded states
+_THIN = 5  # nodes for each that is expanded
+_DEARER = 8  # a state that is chosen, beside one taken with all the rest
+
+
+class Search:
+    """A favourite is the move that a side takes until another looks better."""
+
+    bounds: Bounds
+    _steering: Steering
+
+    def __init__(self, tables: Tables, cast: Cast, budget: int, favourites: Sequence[int]) -> None:
+        self._tables, self._cast, self._budget, self._favourites = tables, cast, budget, favourites
+        # Why it stopped before the bounds met.
+        self.shortfall = ""
+        self._has_tried_whole = False
+        self._effort = Effort(_EFFORT)
+        self._adopt(Grower(tables, cast, budget))
+
+    def run(self, value_openings: bool) -> None:
+        """Raises OverBudgetError if not even the first few states can be solved."""
+        if all(self._cast.only_moves >= 0):
+            self._try_whole()
+        self.grower.grow_evenly(_FIRST_STATES)
+        self._solve()
+        try:
+            self._close(_THE_START, CLOSED, 2 * self._budget)
+        except OverBudgetError as error:
+            self.shortfall = str(error)
+        if value_openings and not self.shortfall:
+            with suppress(OverBudgetError):
+                self._value_openings()
+        self._effort.renew()
+        if self._is_stale:
+            with suppress(OverBudgetError):
+                self._solve()
+            self._effort.renew()
+
+    def sorted(self, graph: Graph, roots: Array) -> Sorted:
+        return Sorted(graph, roots, self.grower.widest, self._effort)
+
+    def _value_openings(self) -> None:
+        """All of them roughly, before any of them finely."""
+        graph, most = self.grower.growth.graph, self.grower.nodes + _STATES_FOR_OPENINGS
+        choices = [
+            int(graph.links.first_choice[node]) + move
+            for node, _ in opening_nodes(graph, self.grower.keys[:, 0]).values()
+            for move in range(graph.links.choice_count[node])
+        ]
+        for gap in _GAPS_FOR_OPENINGS:
+            for choice in choices:
+                self._close(choice, gap, most)
+
+    def _close(self, choice: int, gap: float, most_nodes: int) -> None:
+        def is_open() -> bool:
+            if self.bounds.low is self.bounds.high or self.grower.nodes >= most_nodes:
+                return False
+            return self._steering.gap_of(choice) > gap
+
+        while is_open():
+            grower, steering, self._is_stale = self.grower, self._steering, True
+            expanded, was = grower.expanded, steering.gap_of(choice)
+            is_fruitful = steering.narrow(choice, gap, max(_FIRST_LOOK, 2 * expanded), most_nodes)
+            now = steering.gap_of(choice)
+            if not is_open():
+                return
+            if choice == _THE_START and self._whole_seems_quicker(now) and self._try_whole():
+                self._solve()
+            elif now > _UNMOVED and grower.nodes > grower.budget // 6:
+                raise OverBudgetError("it goes on too long")
+            elif not is_fruitful or (now > _STUCK * was and grower.expanded > _SMALL):
+                if grower.expanded == expanded and now > was / 2:
+                    grower.grow_evenly(expanded // 8 + _FIRST_STATES)
+                self._solve()
+                if is_open() and steering.gap_of(choice) < _STUCK * now:
+                    steering.start_afresh(choice)
+
+    def _whole_seems_quicker(self, gap: float) -> bool:
+        """It is if much of it has been taken already, or if the fight is long but has few moves."""
+        grower = self.grower
+        if grower.expanded < _FIRST_LOOK or grower.likely_size > grower.budget:
+            return False
+        is_long = gap > _UNMOVED and grower.nodes < _THIN * grower.expanded
+        return is_long or grower.likely_size < _DEARER * grower.expanded
+
+    def _try_whole(self) -> bool:
+        if self._has_tried_whole:
+            return False
+        self._has_tried_whole = True
+        grower = Grower(self._tables, self._cast, self._budget)
+        try:
+            grower.grow_whole()
+        except OverBudgetError:
+            self._tables.forget_rows()
+            self._effort.spend(grower.nodes * _EFFORT_IN_VAIN)
+            return False
+        self._adopt(grower)
+        return True
+
+    def _adopt(self, grower: Grower) -> None:
+        self.grower, self._is_stale = grower, True
+        self._steering = Steering(grower, self._effort, self._favourites)
+
+    def _solve(self) -> None:
+        graph = self.grower.snapshot()
+        starts = [(LOSS, self._steering.moves(LOW))]
+        if FRONTIER in graph.links.first_choice:
+            starts.append((WIN, self._steering.moves(HIGH)))
+        # A node that was put off may have left successors that nothing leads to yet.
+        plays = self.sorted(graph, np.flatnonzero(graph.links.choice_count)).best_plays(starts)
+        self.bounds, self._is_stale = Bounds(graph, plays[0], plays[-1]), False
+        if len(plays) > 1:
+            self._steering.take(self.bounds)

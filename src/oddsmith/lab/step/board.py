@@ -1,0 +1,111 @@
+"""One fight's working memory, and how the step reads and changes it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from oddsmith.engine.policies import SETUPS_PER_ATTACK
+from oddsmith.lab.kernels.source import Array, inlined
+from oddsmith.lab.step.cast import Cast
+from oddsmith.lab.tables.book import ABSENT, BLOW, HEALTH, HEALTHY, OUT, TARGET, Book, find, is_row
+
+# Places in `sums`: the bits flipped lately, whether a blow is pending, and how many are standing
+# on each side.
+CHANGED, PENDING, STANDING, SUMS = 0, 1, 2, 4
+
+
+class Board(NamedTuple):
+    """Most have an entry for each place."""
+
+    states: Array
+    marks: Array
+    actors: Array
+    foes: Array
+    moves: Array
+    targets: Array
+    ranks: Array
+    landings: Array
+    fielded: Array
+    candidates: Array
+    recent: Array  # the row of its last blow
+    sums: Array
+    # If `watched`, the bits of each state that have been read. What came of a phase then holds for
+    # any states that agree in those.
+    read: Array
+    watched: bool
+
+
+def new_board(cast: Cast, watched: bool = False) -> Board:
+    moves = int(np.diff(cast.menus).max())
+    room = max(cast.size, moves, SETUPS_PER_ATTACK + 1, SUMS)
+    return Board._make([*np.zeros((len(Board._fields) - 1, room), np.int64), watched])
+
+
+@inlined
+def set_up(cast: Cast, board: Board, states: Array) -> None:
+    standing_a = standing_b = 0
+    for place in range(cast.size):
+        board.states[place], board.marks[place] = states[place], 0
+        board.ranks[place] = 0
+        if place < cast.first_b:
+            standing_a += not states[place] & OUT
+        else:
+            standing_b += not states[place] & OUT
+    sums = board.sums
+    sums[CHANGED], sums[PENDING], sums[STANDING], sums[STANDING + 1] = 0, 0, standing_a, standing_b
+
+
+@inlined
+def seen(book: Book, board: Board, place: int, reader: int) -> int:
+    """The parts of a creature that a rule reads. The step must read parts in no other way."""
+    mask = book.masks[reader]
+    if board.watched:
+        board.read[place] |= mask
+    parts: int = board.states[place] & mask
+    return parts
+
+
+@inlined
+def change(cast: Cast, board: Board, place: int, flips: int) -> None:
+    board.states[place] ^= flips
+    board.sums[CHANGED] |= flips
+    board.sums[STANDING + (place >= cast.first_b)] -= flips & OUT != 0
+
+
+@inlined
+def places_of(cast: Cast, side: int) -> tuple[int, int]:
+    return (cast.first_b, cast.size) if side else (0, cast.first_b)
+
+
+@inlined
+def in_play(cast: Cast, board: Board, side: int, places: Array) -> int:
+    """List a side's creatures that are in play, and return how many there are."""
+    low, high = places_of(cast, side)
+    count = 0
+    for place in range(low, high):
+        places[count] = place
+        count += not board.states[place] & ABSENT
+    return count
+
+
+@inlined
+def blow_row(book: Book, board: Board, move: int, actor_seen: int, target: int) -> int:
+    """Its worth is the mean harm."""
+    return find(book, BLOW, move, actor_seen, seen(book, board, target, TARGET))
+
+
+@inlined
+def recalled_blow_row(
+    book: Book, board: Board, move: int, actor_seen: int, actor: int, target: int
+) -> int:
+    """It is mostly the same as last time, so the processor can go on before the target is known."""
+    row: int = board.recent[actor]
+    if not is_row(book, row, BLOW, move, actor_seen, seen(book, board, target, TARGET)):
+        row = board.recent[actor] = blow_row(book, board, move, actor_seen, target)
+    return row
+
+
+@inlined
+def health_of(book: Book, board: Board, place: int) -> float:
+    health: float = book.reals[find(book, HEALTH, 0, seen(book, board, place, HEALTHY), 0)]
+    return health

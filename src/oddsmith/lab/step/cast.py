@@ -1,0 +1,98 @@
+"""A line-up and its plans, as arrays."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from oddsmith.engine import policies
+from oddsmith.engine.contract import Side
+from oddsmith.engine.options import TARGETING
+from oddsmith.engine.policies import Plans
+from oddsmith.engine.referee import highest_blows
+from oddsmith.lab.kernels.source import Array
+from oddsmith.lab.step.moments import PAGE, RECORD, Atlas
+from oddsmith.lab.tables.book import BENCHED, UNOPENED
+from oddsmith.lab.tables.filling import Numbered, Tables, surely
+from oddsmith.lab.tables.index import Index
+
+MENU = 3
+
+
+class Advice(NamedTuple):
+    """The moves that the solver found best, for the moments of a duel that it is sure of."""
+
+    atlas: Atlas
+    moves: Array  # for each node: a place in its creature's usable moves, or -1
+
+
+class Cast(NamedTuple):
+    """The line-up and the moment to start from. Side A's places come first."""
+
+    states: Array
+    first_b: int
+    size: int
+    teams: Array
+    active: int  # 0 if nobody is on a bench
+    leaders: Array
+    # For each place, MENU offsets into `moves`: its attacks, its usable moves, and their end.
+    menus: Array
+    moves: Array
+    only_moves: Array  # for each place, the move that its policy must take, or -1
+    reaches: Array
+    policies: Array
+    targeting: Array
+    advice: Advice
+    clock: int
+    waiting: Array
+    pending_ranks: Array
+    pending_landings: Array
+
+
+def cast_of(tables: Tables, plans: Plans, advice: Advice | None = None) -> Cast:
+    fight, size = tables.fight, len(tables.fight.fighters)
+    menus: list[int] = []
+    moves: list[int] = []
+    only_moves = []
+    for fighter in fight.fighters:
+        attacks, usable = policies.attacks(fighter.moves), policies.usable(fighter.moves)
+        for menu in (attacks, usable):
+            menus.append(len(moves))
+            moves += map(tables.moves.number, menu)
+        menus.append(len(moves))
+        first, *others = attacks if plans[fighter.side].policy == "damage" else usable
+        only_moves.append(-1 if others else tables.moves.number(first))
+    ranks, landings = [0] * size, [0] * size
+    for _, target, blow in highest_blows(fight):
+        ranks[target], landings[target] = blow.rank, tables.landings.number(surely(blow.on_target))
+    teams = Numbered[tuple[Side, str]]()
+    benched = [fighter.benched for fighter in fight.fighters]
+    return Cast(
+        states=_ints([tables.codes.start(place) for place in range(size)])
+        + BENCHED * _ints(benched),
+        first_b=len(fight.places(Side.A)),
+        size=size,
+        teams=_ints([teams.number((each.side, each.team)) for each in fight.fighters]),
+        active=tables.rules.options.active if any(benched) else 0,
+        leaders=_ints(fight.by_nerve(Side.A) + fight.by_nerve(Side.B)),
+        menus=_ints(menus),
+        moves=_ints(moves),
+        only_moves=_ints(only_moves),
+        reaches=_ints([move.reach for move in tables.moves.items]),
+        policies=_ints([policies.POLICIES.index(plan.policy) for plan in plans]),
+        targeting=_ints([TARGETING.index(plan.targets) for plan in plans]),
+        advice=advice or _no_advice(),
+        clock=UNOPENED if fight.clock is None else tables.clocks.number(fight.clock),
+        waiting=_ints([place in fight.waiting for place in range(size)]),
+        pending_ranks=_ints(ranks),
+        pending_landings=_ints(landings),
+    )
+
+
+def _no_advice() -> Advice:
+    directory = Index(np.zeros(1, np.int32), 0, _ints([0] * RECORD))
+    return Advice(Atlas(directory, np.zeros(PAGE, np.int32)), np.full(1, -1, np.int16))
+
+
+def _ints(values: Sequence[int]) -> Array:
+    return np.array(values, dtype=np.int64)

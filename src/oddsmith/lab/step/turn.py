@@ -1,0 +1,177 @@
+"""The referee's turn over tables, in three phases: `begin`, `move` and `close`."""
+
+from oddsmith.lab.kernels.source import helper, inlined
+from oddsmith.lab.step.board import (
+    PENDING,
+    STANDING,
+    Board,
+    blow_row,
+    change,
+    in_play,
+    places_of,
+    recalled_blow_row,
+    seen,
+)
+from oddsmith.lab.step.cast import Cast
+from oddsmith.lab.step.choose import FOE, declare
+from oddsmith.lab.step.luck import Luck, draw, draw_if_open
+from oddsmith.lab.tables.book import (
+    A_WON,
+    ABSENT,
+    ACTOR,
+    B_WON,
+    BEGIN,
+    BEGINNER,
+    BENCHED,
+    CHANGE,
+    CHANGING,
+    CLOSE,
+    IDLE,
+    IS_IDLE,
+    LAND,
+    LANDINGS,
+    LEADER,
+    MARKS,
+    MAY_ACT,
+    NEXT_CLOCK,
+    ON_ACTOR,
+    ON_TARGET,
+    OPEN,
+    OUT,
+    RANK,
+    SPREADS,
+    Book,
+    find,
+)
+
+
+@inlined
+def open_fight(book: Book, luck: Luck) -> int:
+    """The first clock."""
+    clock: int = book.rows.cells[draw_if_open(book, luck, find(book, OPEN, 0, 0, 0)) + NEXT_CLOCK]
+    return clock
+
+
+@inlined
+def resume(cast: Cast, board: Board) -> int:
+    """In place of `begin`, for the turn that the cast is in the middle of."""
+    actors = 0
+    for place in range(cast.size):
+        board.actors[actors] = place
+        actors += cast.waiting[place]
+        board.ranks[place] = cast.pending_ranks[place]
+        board.landings[place] = cast.pending_landings[place]
+        board.sums[PENDING] |= board.ranks[place]
+    return actors
+
+
+@inlined
+def begin(book: Book, cast: Cast, board: Board, luck: Luck, clock: int) -> int:
+    """List those who may act, and return how many there are."""
+    cells = book.rows.cells
+    present = in_play(cast, board, clock & 1, board.actors)
+    as_they_started = not book.masks[BEGINNER] & book.masks[CHANGING]
+    if as_they_started and cells[find(book, IDLE, clock, 0, 0) + IS_IDLE]:
+        return present
+    actors = 0
+    for i in range(present):
+        place = board.actors[actors] = board.actors[i]
+        row = find(book, BEGIN, clock, seen(book, board, place, BEGINNER), 0)
+        outcome = draw_if_open(book, luck, row)
+        actors += cells[outcome + MAY_ACT]
+        change(cast, board, place, cells[outcome + CHANGE])
+    return actors
+
+
+@inlined
+def move(book: Book, cast: Cast, board: Board, luck: Luck, clock: int, actors: int) -> None:
+    """Everyone declares, then acts; then what is pending lands."""
+    foes = in_play(cast, board, 1 - (clock & 1), board.foes)
+    if foes:
+        declare(book, cast, board, luck, clock, actors, foes)
+        for i in range(actors):
+            _act(book, cast, board, luck, i, foes)
+            if not (board.sums[STANDING] and board.sums[STANDING + 1]):
+                break
+    if board.sums[PENDING]:
+        board.sums[PENDING] = 0
+        for place in range(cast.size):
+            if board.ranks[place]:
+                board.ranks[place] = 0
+                _land(book, cast, board, luck, board.landings[place], place)
+
+
+@inlined
+def close(book: Book, cast: Cast, board: Board, luck: Luck, clock: int) -> int:
+    """Fill empty places, and return the next clock or the winner."""
+    side = clock & 1
+    if cast.active:
+        _fill_places(cast, board)
+    standing = board.sums[STANDING + 1 - side]
+    if not standing:
+        return B_WON if side else A_WON
+    if not board.sums[STANDING + side]:
+        return A_WON if side else B_WON
+    low, high = places_of(cast, 1 - side)
+    leader = 0
+    for at in range(high - 1, low - 1, -1):
+        leader = leader if board.states[cast.leaders[at]] & OUT else cast.leaders[at]
+    row = find(book, CLOSE, clock, seen(book, board, leader, LEADER), standing)
+    after: int = book.rows.cells[draw_if_open(book, luck, row) + NEXT_CLOCK]
+    return after
+
+
+@inlined
+def _act(book: Book, cast: Cast, board: Board, luck: Luck, i: int, foes: int) -> None:
+    actor, chosen, target = board.actors[i], board.moves[i], board.targets[i]
+    if board.states[actor] & OUT:
+        return
+    me, cells = seen(book, board, actor, ACTOR), book.rows.cells
+    row = recalled_blow_row(book, board, chosen, me, actor, target)
+    if not (cells[row + SPREADS] and cast.reaches[chosen] == FOE):
+        _strike(book, cast, board, luck, row, actor, target)
+        return
+    for other in range(foes):
+        row = blow_row(book, board, chosen, me, board.foes[other])
+        if cells[row + SPREADS]:
+            _strike(book, cast, board, luck, row, actor, board.foes[other])
+
+
+@inlined
+def _strike(
+    book: Book, cast: Cast, board: Board, luck: Luck, row: int, actor: int, target: int
+) -> None:
+    if board.states[target] & OUT:
+        return
+    cells, blow = book.rows.cells, draw_if_open(book, luck, row)
+    if cells[blow + ON_ACTOR]:
+        _land(book, cast, board, luck, cells[blow + ON_ACTOR], actor)
+    landing, rank = cells[blow + ON_TARGET], cells[blow + RANK]
+    if not rank:
+        _land(book, cast, board, luck, landing, target)
+    elif rank > board.ranks[target] or not board.ranks[target]:
+        board.ranks[target], board.landings[target] = rank, landing
+        board.sums[PENDING] = 1
+
+
+@inlined
+def _land(book: Book, cast: Cast, board: Board, luck: Luck, landing: int, place: int) -> None:
+    if not landing or board.states[place] & OUT:
+        return
+    row = find(book, LAND, landing, seen(book, board, place, LANDINGS + landing), 0)
+    outcome = draw(book, luck, row)
+    change(cast, board, place, book.rows.cells[outcome + CHANGE])
+    board.marks[place] += book.rows.cells[outcome + MARKS]
+
+
+@helper
+def _fill_places(cast: Cast, board: Board) -> None:
+    states, fielded, teams = board.states, board.fielded, cast.teams
+    for place in range(cast.size):
+        fielded[place] = 0
+    for place in range(cast.size):
+        fielded[teams[place]] += not states[place] & ABSENT
+    for place in range(cast.size):
+        if states[place] & ABSENT == BENCHED and fielded[teams[place]] < cast.active:
+            states[place] ^= BENCHED
+            fielded[teams[place]] += 1
