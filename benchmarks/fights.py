@@ -42,7 +42,7 @@ def group(fights: int, size: int = 4) -> oddsmith.Result:
 def measure(job: str, size: int) -> None:
     """In a process of its own, for the memory. Kernels are loaded; no table is kept."""
     work = {"fixed": fixed_duel, "best": best_play, "group": group}[job]
-    best_play(3) if job != "group" else group(10_000)
+    best_play(20) if job != "group" else group(100_000)
 
     def cold_tables() -> oddsmith.Result:
         chances_of.cache_clear()
@@ -90,7 +90,7 @@ def against_rivals() -> Iterator[list[str]]:
 def at_scale() -> Iterator[list[str]]:
     for job, name, sizes in (
         ("fixed", "Fixed duel", (3, 10)),
-        ("best", "Best play", (9, 50)),
+        ("best", "Best play", (15, 55)),
         ("group", "4 against 4", (1_000_000, 10_000_000)),
     ):
         for size in sizes:

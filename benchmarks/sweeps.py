@@ -56,7 +56,7 @@ def rows(folder: str) -> Iterator[list[str]]:
 
 
 if __name__ == "__main__":
-    oddsmith.fight("Pikachu", "Spearow")  # so that no worker has to compile
+    oddsmith.fight("Charizard", "Blastoise")  # so that no worker has to compile
     with tempfile.TemporaryDirectory() as home:
         os.environ["ODDSMITH_HOME"] = home
         table((f"{ENTRANTS * (ENTRANTS - 1):,} duels on", "One", "Two", "Ratio"), rows(home))

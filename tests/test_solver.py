@@ -296,7 +296,7 @@ def test_healing_makes_one_large_cycle(trick):
 
 @pytest.mark.parametrize("way_out", [0.3, 1e-4, 1e-15, 0])
 @pytest.mark.parametrize("period", [1, 2, 3])
-def test_sweeps_over_a_cycle_agree_with_elimination_however_slow_it_is(way_out, period):
+def test_laps_of_a_cycle_agree_with_elimination_however_slow_it_is(way_out, period):
     size, luck = 60, np.random.default_rng(period)
     cycle = new_cycle(size, 3 * size, 10**9)
     for node in range(size):
@@ -309,10 +309,10 @@ def test_sweeps_over_a_cycle_agree_with_elimination_however_slow_it_is(way_out, 
     for sparse, direct, first in ((relax_back, substitute, known), (relax_forward, circulate, 0.5)):
         cycle.leaving[:], cycle.values[:] = leaving, first
         assert sparse(plain(cycle), size, 2000)
-        swept, cycle.values[:] = cycle.values.copy(), first
+        lapped, cycle.values[:] = cycle.values.copy(), first
         eliminate(plain(cycle), size)
         direct(plain(cycle), size)
-        assert swept == pytest.approx(cycle.values if way_out else np.zeros(size), rel=1e-11)
+        assert lapped == pytest.approx(cycle.values if way_out else np.zeros(size), rel=1e-11)
 
 
 def test_every_cairn_monster_gets_a_solved_duel(outside_data):

@@ -172,6 +172,12 @@ def test_twenty_clients_play_on_during_a_long_solve(client_of_this_process, monk
     assert sorted(revisions) == list(range(2, 22))
 
 
+def test_the_browser_solves_a_large_duel_as_the_command_line_does(client, cli):
+    printed = cli.json("fight", "Lucario", "vs", "Garchomp")
+    assert printed["method"] == "solved"
+    assert client.post("/api/fight", json={"a": "Lucario", "b": "Garchomp"}).json() == printed
+
+
 def test_a_step_from_a_stale_page_is_refused(client):
     seen = client.post("/api/fights", json=DUEL).json()["revision"]
     steps = [

@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 from oddsmith.api.fights import judged
-from oddsmith.engine import acts
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Reach
 from oddsmith.engine.fight import Fight, Member
-from oddsmith.engine.policies import suggested
+from oddsmith.engine.policies import suggested, weakest
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import IllegalMoveError, OddsmithError
 from oddsmith.lab.judge import Judge, Method
@@ -70,7 +69,6 @@ def odds_from_here(name: str, method: Method, coded: Rules | None = None) -> Ver
 def _suggestion(rules: Rules, fight: Fight) -> tuple[str, str]:
     actor = fight.waiting[0]
     side = fight.fighters[actor].side.other
-    foes = fight.in_play(side) or fight.places(side)
-    foe = min(foes, key=lambda place: acts.health(rules, fight.fighters[place].parts))
+    foe = weakest(rules, fight, fight.in_play(side) or fight.places(side))
     move = suggested(chances_of(rules), fight, "tactical", actor, foe)
     return move.name, f" on {fight.fighters[foe].name}" if move.reach == Reach.FOE else ""

@@ -59,13 +59,10 @@ def declare(chances: Chances, fight: Fight, plan: Plan, dice: Dice) -> list[Choi
     side = fight.clock.side
     foes = fight.in_play(side.other)
 
-    def weakest(places: list[int]) -> int:
-        return min(places, key=lambda p: acts.health(chances.rules, fight.fighters[p].parts))
-
     choices: list[Choice] = []
     for actor in fight.waiting if foes else ():
         if plan.targets == "focus":
-            foe = weakest(foes)
+            foe = weakest(chances.rules, fight, foes)
         elif plan.targets == "spread":
             foe = foes[sum(choice.move.reach == Reach.FOE for choice in choices) % len(foes)]
         else:
@@ -73,10 +70,14 @@ def declare(chances: Chances, fight: Fight, plan: Plan, dice: Dice) -> list[Choi
         moves = candidates(chances, fight, plan, actor, foe)
         move = moves[dice.pick(len(moves))]
         if move.reach == Reach.ALLY and plan.policy != "tactical":
-            choices.append(Choice(actor, move, weakest(fight.in_play(side))))
+            choices.append(Choice(actor, move, weakest(chances.rules, fight, fight.in_play(side))))
         else:
             choices.append(Choice(actor, move, foe if move.reach == Reach.FOE else actor))
     return choices
+
+
+def weakest(rules: Rules, fight: Fight, places: Sequence[int]) -> int:
+    return min(places, key=lambda place: acts.health(rules, fight.fighters[place].parts))
 
 
 def candidates(chances: Chances, fight: Fight, plan: Plan, actor: int, foe: int) -> list[Move]:

@@ -15,6 +15,7 @@ from oddsmith.words import listed
 # Every call is tested at first. After that a sample keeps watch, without the cost.
 _FIRST_CALLS, _THEN_EVERY = 300, 50
 _MOST_FACES = 20_000
+_TRIES = 5
 
 
 def check_signature(name: str, rule: Rule, original: Rule) -> None:
@@ -81,9 +82,15 @@ def _check_pure(name: str, rule: Rule, arguments: tuple[Any, ...], seed: int) ->
         dice = _TrialDice(seed)
         return rule(*(dice if isinstance(each, Dice) else each for each in arguments)), dice.faces
 
-    luck, memory = random.getstate(), _remembered(rule)
+    def stirs_random() -> bool:
+        before = random.getstate()
+        trial()
+        return random.getstate() != before
+
+    memory = _remembered(rule)
     alike = trial() == trial()
-    if random.getstate() != luck:
+    # Another thread may use the module too, but hardly during every try.
+    if all(stirs_random() for _ in range(_TRIES)):
         cause = "it uses the random module"
     elif _remembered(rule) != memory:
         cause = "it changes a variable outside itself"

@@ -22,7 +22,7 @@ _ANSWERS = {
 }
 
 
-class Advice(NamedTuple):
+class Advised(NamedTuple):
     """The blocks, and the fields of a verdict."""
 
     blocks: list[Block]
@@ -32,7 +32,7 @@ class Advice(NamedTuple):
     first_moves: Fields
 
 
-def advice_for(judge: Judge, names: list[str]) -> Advice:
+def advice_for(judge: Judge, names: list[str]) -> Advised:
     openings, tips = judge.openings(), judge.first_moves()
     blocks: list[Block] = [
         _table(opening, names[opening.side], judge.fight.clock is not None)
@@ -46,7 +46,7 @@ def advice_for(judge: Judge, names: list[str]) -> Advice:
     first = certain.tip if certain else None
     if judge.bounds is None and (side_first := _side_first(judge)) is not None:
         first = tips.get(side_first)
-    return Advice(
+    return Advised(
         blocks=blocks,
         opening=_fields(certain) if certain else None,
         openings=[

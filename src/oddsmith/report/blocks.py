@@ -25,7 +25,9 @@ class Table(NamedTuple):
 
     def numeric_columns(self) -> list[bool]:
         def numeric(cell: str | Bar) -> bool:
-            return isinstance(cell, str) and not cell.strip("0123456789+-<>.,%*/ ")
+            if not isinstance(cell, str):
+                return False
+            return not cell.replace(" to ", "").strip("0123456789+-<>.,%*/ ")
 
         return [all(numeric(row[at]) for row in self.rows) for at in range(len(self.columns))]
 

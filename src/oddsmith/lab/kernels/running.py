@@ -23,7 +23,7 @@ Arguments = tuple[object, ...]
 
 # The seconds of plain Python that justify compiling a kernel once for all, starting numba to load
 # it, and loading it when numba has started.
-_WORTH_COMPILING, _WORTH_STARTING, _WORTH_LOADING = 2.5, 0.3, 0.02
+_WORTH_COMPILING, _WORTH_STARTING, _WORTH_LOADING = 2.5, 0.2, 0.02
 
 _HERE = Path(__file__).parent
 _LOADING = threading.Lock()

@@ -14,7 +14,7 @@ from oddsmith.lab.solver.knots import COLUMNS, EXIT, LOSS, ROUNDS, WIN, Knot
 from oddsmith.lab.solver.relaxing import relax_back, relax_forward
 
 _WORTH_RELAXING = 80
-_MOST_SWEEPS = 100_000
+_MOST_LAPS = 100_000
 
 
 @merged
@@ -66,9 +66,9 @@ def count_visits(cycle: Cycle, size: int) -> bool:
 
 @inlined
 def _patience(cycle: Cycle, size: int) -> int:
-    """Sweeps may cost as much as elimination would."""
-    sweeps: int = size**3 // (8 * cycle.first_branch[size])
-    return _MOST_SWEEPS if size > LARGEST_MATRIX else sweeps
+    """Laps may cost as much as elimination would."""
+    laps: int = size**3 // (8 * cycle.first_branch[size])
+    return _MOST_LAPS if size > LARGEST_MATRIX else laps
 
 
 @merged

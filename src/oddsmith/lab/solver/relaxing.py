@@ -1,7 +1,7 @@
-"""Solve a large cycle by sweeps over its branches, with no matrix.
+"""Solve a large cycle by laps over its branches, with no matrix.
 
-Each sweep adds one more term of a series, and nothing is subtracted. A slow cycle would need
-sweeps without end. But once the terms have settled into one shape, all the rest of the series has
+Each lap adds one more term of a series, and nothing is subtracted. A slow cycle would need
+laps without end. But once the terms have settled into one shape, all the rest of the series has
 that shape too, and its size follows from the chance that has yet to leave. So the work depends on
 how soon play mixes within the cycle, and not on how seldom it gets out.
 """
@@ -13,23 +13,23 @@ from oddsmith.lab.solver.cycles import Cycle
 _PASSED = 0.9375
 _HELD = 1 - _PASSED
 _PRECISION = 2e-14
-_SWEEPS_A_LOOK = 4
+_LAPS_A_LOOK = 4
 _BRANCHES_AN_EFFORT = 6
 _ENDLESS = 1e300
 
 
 @helper
-def relax_back(cycle: Cycle, size: int, most_sweeps: int) -> bool:
+def relax_back(cycle: Cycle, size: int, most_laps: int) -> bool:
     """As `cycles.substitute`. False, with nothing changed, if it has not settled in time."""
     total, fresh, gone, going = cycle.total, cycle.fresh, cycle.gone, cycle.going
     for i in range(size):
         total[i] = fresh[i] = gone[i] = going[i] = 0.0
     if _is_closed(cycle, size):
         return _finish_back(cycle, size, 0.0)
-    for sweep in range(most_sweeps):
+    for lap in range(most_laps):
         cycle.effort[0] -= cycle.first_branch[size] // _BRANCHES_AN_EFFORT
         for i in range(size):
-            value, leaves = (0.0, 0.0) if sweep else (cycle.values[i], cycle.leaving[i])
+            value, leaves = (0.0, 0.0) if lap else (cycle.values[i], cycle.leaving[i])
             for branch in range(cycle.first_branch[i], cycle.first_branch[i + 1]):
                 value += cycle.chance[branch] * fresh[cycle.leads_to[branch]]
                 leaves += cycle.chance[branch] * going[cycle.leads_to[branch]]
@@ -37,7 +37,7 @@ def relax_back(cycle: Cycle, size: int, most_sweeps: int) -> bool:
             going[i] = _HELD * going[i] + _PASSED * leaves
             total[i] += fresh[i]
             gone[i] += going[i]
-        if sweep % _SWEEPS_A_LOOK == 0:
+        if lap % _LAPS_A_LOOK == 0:
             # Whatever has yet to leave is worth between the least and the most of these ratios.
             least, most, staying = _ENDLESS, 0.0, 0.0
             for i in range(size):
@@ -60,7 +60,7 @@ def _finish_back(cycle: Cycle, size: int, rest: float) -> bool:
 
 
 @helper
-def relax_forward(cycle: Cycle, size: int, most_sweeps: int) -> bool:
+def relax_forward(cycle: Cycle, size: int, most_laps: int) -> bool:
     """As `cycles.circulate`. False, with nothing changed, if it has not settled in time."""
     total, fresh, waiting, arrived = cycle.total, cycle.fresh, cycle.going, 0.0
     for i in range(size):
@@ -68,7 +68,7 @@ def relax_forward(cycle: Cycle, size: int, most_sweeps: int) -> bool:
         arrived += waiting[i]
     if _is_closed(cycle, size):
         return _finish_forward(cycle, size, 0.0)
-    for _ in range(most_sweeps):
+    for _ in range(most_laps):
         cycle.effort[0] -= cycle.first_branch[size] // _BRANCHES_AN_EFFORT
         least, most, left = _ENDLESS, 0.0, 0.0
         for i in range(size - 1, -1, -1):
@@ -94,9 +94,9 @@ def relax_forward(cycle: Cycle, size: int, most_sweeps: int) -> bool:
 
 
 @inlined
-def _finish_forward(cycle: Cycle, size: int, more_sweeps: float) -> bool:
+def _finish_forward(cycle: Cycle, size: int, more_laps: float) -> bool:
     for i in range(size):
-        cycle.values[i] = cycle.total[i] + more_sweeps * cycle.fresh[i]
+        cycle.values[i] = cycle.total[i] + more_laps * cycle.fresh[i]
     return True
 
 

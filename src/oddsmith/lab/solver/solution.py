@@ -2,31 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from oddsmith.engine import acts
 from oddsmith.engine.contract import Move, Side
 from oddsmith.engine.fight import Fight
 from oddsmith.engine.policies import Plans, suggested, usable
 from oddsmith.lab.kernels.running import plain
 from oddsmith.lab.kernels.source import Array
 from oddsmith.lab.solver.bounds import edges
-from oddsmith.lab.solver.graph import FRONTIER, MARKS_BEFORE, Graph
+from oddsmith.lab.solver.graph import FRONTIER
 from oddsmith.lab.solver.knots import COLUMNS, LOSS, WIN
 from oddsmith.lab.solver.openings import leads, next_moves, opening_nodes
+from oddsmith.lab.solver.results import tally_of
 from oddsmith.lab.solver.search import CLOSED, Search
 from oddsmith.lab.solver.solving import only
 from oddsmith.lab.step.cast import Advice, cast_of
 from oddsmith.lab.step.moments import BEGINNING, MOVING, known_node, moment_of
-from oddsmith.lab.tables.book import A_WON, B_WON, OUT
 from oddsmith.lab.tables.codes import OverBudgetError
 from oddsmith.lab.tables.filling import Tables
 from oddsmith.lab.tally import SOLVED, Basis, Opening, Tally, Tip, Valued
 
-_ROUNDING = 1e-12
 # Where the bounds are further apart than this, a rule of thumb is the better guide.
 _TOO_VAGUE = 0.5
 
@@ -149,73 +146,8 @@ class Solution:
         within the graph."""
         least = SOLVED
         for moves in (self._found.hopeful_moves(), self._moves):
-            tally = self._tally(only(self._found.graph, moves))
+            tally = tally_of(self._tables, self._search, moves)
             if tally and tally.error is not None and tally.error <= least:
                 self.tally, self._moves, least = tally, moves, tally.error
                 if least <= 2 * CLOSED:
                     return
-
-    def _tally(self, graph: Graph) -> Tally | None:
-        """Of the fights that stay within the graph, or None if too many do not."""
-        played = self._search.sorted(graph, np.zeros(1))
-        visits, firsts = played.visits(), graph.links.first_choice
-        ends = np.flatnonzero((firsts < 0) & (visits > 0))
-        win, loss, beyond = (
-            float(visits[ends[firsts[ends] == end]].sum()) for end in (A_WON, B_WON, FRONTIER)
-        )
-        if beyond > SOLVED:
-            return None
-        nodes = played.nodes
-        times = visits[nodes]
-        counted = times * graph.begins_round[nodes]
-        endless = 1 - win - loss - beyond
-        if endless > _ROUNDING:
-            (play,) = played.best_plays([(None, nodes[:0])])
-            counted *= play.worth.reshape(-1, COLUMNS)[nodes][:, [WIN, LOSS]].sum(axis=1)
-        else:
-            endless = 0.0
-        whole = win + loss + endless
-        before_chances = graph.first_chance[firsts[nodes]] - MARKS_BEFORE
-        low, high = self.bounds
-        edge = (win - loss) / whole
-        tally = Tally(
-            win=win / whole,
-            loss=loss / whole,
-            stalemate=endless / whole,
-            rounds=self._rounds(float(counted.sum()), win + loss),
-            down=[],
-            marks=[float((times * graph.chances[before_chances + side]).sum()) for side in Side],
-            nobody_down=(1, 1),
-            states=self._found.nodes,
-            error=max(high - edge, edge - low, _ROUNDING),
-        )
-        return self._with_remains(
-            tally, (over := ends[firsts[ends] != FRONTIER]), visits[over] / whole
-        )
-
-    def _rounds(self, begun: float, ending: float) -> float | None:
-        """The round that a fight is taken up in was begun already."""
-        clock = self._tables.fight.clock
-        return max(begun / ending - bool(clock and clock.new_round), 0.0) if ending else None
-
-    def _with_remains(self, tally: Tally, ends: Array, chances: Array) -> Tally:
-        records = self._search.grower.keys[ends].tolist()
-        down = [0.0, 0.0]
-        left: list[dict[str, float]] = [defaultdict(float), defaultdict(float)]
-        yes_or_no = set()
-        for (moment, *states), chance in zip(records, chances.tolist(), strict=True):
-            winner = A_WON - moment
-            for side in Side:
-                down[side] = min(1.0, down[side] + chance * bool(states[side] & OUT))
-            parts = self._tables.codes.parts(states[winner])
-            for name, amount in acts.left(self._tables.rules, parts).items():
-                left[winner][name] += amount * chance / (tally.win, tally.loss)[winner]
-                if isinstance(amount, bool):
-                    yes_or_no.add(name)
-        return replace(
-            tally,
-            down=down,
-            nobody_down=(1 - down[0], 1 - down[1]),
-            left=(dict(left[Side.A]), dict(left[Side.B])),
-            left_chances=frozenset(yes_or_no),
-        )
