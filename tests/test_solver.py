@@ -22,10 +22,11 @@ from oddsmith.engine.rules import Rules
 from oddsmith.kit import HouseRules
 from oddsmith.lab.judge import Judge, Method
 from oddsmith.lab.kernels.running import plain
-from oddsmith.lab.solver import growing, search
+from oddsmith.lab.solver import growing, search, solving
 from oddsmith.lab.solver.cycles import circulate, eliminate, new_cycle, substitute
-from oddsmith.lab.solver.graph import BRANCHES
+from oddsmith.lab.solver.graph import BRANCHES, FRONTIER
 from oddsmith.lab.solver.relaxing import relax_back, relax_forward
+from oddsmith.lab.tables.codes import OverBudgetError
 
 
 @pytest.mark.parametrize(
@@ -241,6 +242,7 @@ def test_a_duel_past_the_budget_gives_bounds_odds_and_moves(states):
     assert (verdict.method, verdict.error) == ("sampled", None)
     assert f"{states:,} states" in verdict.warnings[0]
     assert low <= truth.edge <= high
+    assert low - 0.015 <= verdict.edge <= high + 0.015
     for rough, true in zip(verdict.opening, truth.opening, strict=True):
         assert abs(rough.edge - true.edge) <= rough.error + 1e-9
     assert verdict.best_move == verdict.first_moves.a.move
@@ -322,3 +324,36 @@ def test_every_cairn_monster_gets_a_solved_duel(outside_data):
         verdict = oddsmith.fight("4 HP, 2 Armor, 11 STR, sword (d8)", monster.line, rules="cairn")
         assert verdict.method == "solved"
         assert verdict.win + verdict.loss == pytest.approx(1)
+
+
+def test_nothing_is_lost_when_the_whole_graph_cannot_be_solved(monkeypatch):
+    best_plays = solving.Sorted.best_plays
+
+    def too_slow_if_whole(self, starts):
+        if FRONTIER not in self.graph.links.first_choice:
+            raise OverBudgetError("it takes too long to work out")
+        return best_plays(self, starts)
+
+    duel = "30 HP, 2 STR, jab (d6), growl (attack -1)", "30 HP, 2 STR, bite (d6)"
+    truth = oddsmith.fight(*duel)
+    monkeypatch.setattr(solving.Sorted, "best_plays", too_slow_if_whole)
+    verdict = oddsmith.fight(*duel, fights=4000, seed=1, story=True)
+    assert verdict.bounds[0] - 1e-9 <= truth.edge <= verdict.bounds[1] + 1e-9
+    assert verdict.win == pytest.approx(truth.win, abs=0.05)
+
+
+def test_a_certain_winner_takes_the_quickest_way():
+    foe = "12 HP, y (d3), curl (defense +1)"
+    winner = "9 HP, 3 Armor, hone (attack +1), x (d6), sand (accuracy -1)"
+    verdict, attacking = (
+        oddsmith.fight(winner, foe, policy=(p, "best")) for p in ("best", "damage")
+    )
+    assert (verdict.win, verdict.first_moves.a.move) == (pytest.approx(1), "x")
+    assert verdict.rounds <= attacking.rounds + 1e-9
+
+
+def test_a_rule_that_declares_no_real_part_is_told_so():
+    house = HouseRules("oddish")
+    house.replace("health")(reads(me="hq")(lambda rules, me: me.hp))
+    with pytest.raises(oddsmith.OddsmithError, match="no such part"):
+        oddsmith.fight("Wolf", "Wolf", rules=house.rules())

@@ -10,6 +10,8 @@ from oddsmith.engine.contract import Side
 Z_95 = 1.959963984540054
 # The most by which the edge of a duel may be off, for it to be called solved.
 SOLVED = 0.001
+# Bounds on the edge that are further apart than this say nothing.
+NO_BOUNDS = 1.99
 
 
 class Basis(StrEnum):

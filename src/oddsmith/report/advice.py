@@ -6,7 +6,7 @@ from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Side
 from oddsmith.engine.policies import usable
 from oddsmith.lab.judge import Judge
-from oddsmith.lab.tally import Basis, Opening, Tip, Valued
+from oddsmith.lab.tally import NO_BOUNDS, Basis, Opening, Tip, Valued
 from oddsmith.report.blocks import Block, Table, Text
 from oddsmith.report.result import Fields
 
@@ -80,9 +80,11 @@ def _fields(opening: Opening) -> list[Fields]:
     return [Fields(move=each.move, edge=each.edge, error=each.error) for each in opening.moves]
 
 
-def _table(opening: Opening, name: str, is_under_way: bool) -> Table:
+def _table(opening: Opening, name: str, is_under_way: bool) -> Block:
     when = "Moving first" if opening.chance == 1 else "If it moves first"
     title = f"{'Now' if is_under_way else when}, {_told(_OPENS, name, opening.tip)}"
+    if all(each.error is None or 2 * each.error > NO_BOUNDS for each in opening.moves):
+        return Text(f"{title}.")
     rows = [(each.move, _worth(each, opening.side)) for each in opening.moves]
     return Table(("Move", "Its wins less losses, in points"), rows, title)
 

@@ -9,14 +9,13 @@ from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import Fight
 from oddsmith.lab.judge import Judge
 from oddsmith.lab.simulator.sampler import MOST_ROUNDS
-from oddsmith.lab.tally import Tally
+from oddsmith.lab.tally import NO_BOUNDS, Tally
 from oddsmith.report.advice import advice_for, points
 from oddsmith.report.blocks import Bar, Block, Chart, Sheet, Table, Text, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.words import counted, label, listed, percent
 
 _MOST_ROWS = 24
-_NO_BOUNDS = 1.99
 _TOO_FINE_TO_SHOW = 1e-6
 
 
@@ -170,7 +169,7 @@ def _details(
 
 
 def _bounds(name: str, low: float, high: float) -> str:
-    if high - low > _NO_BOUNDS:
+    if high - low > NO_BOUNDS:
         return "The solver found no useful bounds."
     if points(low) == points(high):
         return f"Solved, {name}'s wins less losses are {points(low)} points."

@@ -17,7 +17,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _registered: set[object] = set()
 
 
-def compiled(kernel: Kernel, name: str, sample: tuple[object, ...]) -> Kernel:
+def compiled(kernel: Kernel, sample: tuple[object, ...], name: str, cached: list[Path]) -> Kernel:
     """The kernel as a function of one tuple like the sample. Its cache is keyed on `name`."""
     for function in CALLED.keys() - _registered:
         _register(function)
@@ -32,7 +32,7 @@ def compiled(kernel: Kernel, name: str, sample: tuple[object, ...]) -> Kernel:
     try:
         made = numba.njit(signature, cache=True, nogil=True, **_OPTIONS)(entry)
     except Exception:  # numba has no one error for a cache that is damaged or cannot be written
-        for file in Path(__file__).parent.glob(f"__pycache__/*{name}*"):
+        for file in cached:
             with suppress(OSError):
                 file.unlink()
         made = numba.njit(signature, nogil=True, **_OPTIONS)(entry)

@@ -8,10 +8,12 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar, cast
 
 import numpy as np
+from platformdirs import user_cache_dir
 
 from oddsmith.engine.options import whole
 from oddsmith.lab.kernels.source import Kernel
@@ -56,15 +58,17 @@ class Runner:
     def _load(self, kernel: Kernel, sample: Arguments) -> Kernel | None:
         if stays_plain() or self._seconds < (_WORTH_LOADING if _loaded else _WORTH_STARTING):
             return None
-        if not _is_cached(kernel) and self._seconds < _WORTH_COMPILING:
+        if not _cache_files(kernel) and self._seconds < _WORTH_COMPILING:
             return None
         with _LOADING:
             if kernel not in _loaded and _numba_starts():
                 from oddsmith.lab.kernels.compiler import compiled
 
-                if not _is_cached(kernel):
+                if not _cache_files(kernel):
                     _announce(self._part)
-                _loaded[kernel] = compiled(kernel, _cache_name(kernel), sample)
+                _loaded[kernel] = compiled(
+                    kernel, sample, _cache_name(kernel), _cache_files(kernel)
+                )
         return _loaded.get(kernel)
 
 
@@ -124,9 +128,12 @@ def _fingerprint() -> str:
 
 
 @cache
-def _is_cached(kernel: Kernel) -> bool:
-    """Asking numba would mean starting it. If this misses its cache, loading only comes later."""
-    return any(_HERE.glob(f"__pycache__/*{_cache_name(kernel)}*.nbi"))
+def _cache_files(kernel: Kernel) -> list[Path]:
+    """Asking numba would mean starting it, so look in the three places that it documents."""
+    name = f"*{_cache_name(kernel)}*"
+    roots = (os.environ.get("NUMBA_CACHE_DIR"), user_cache_dir("numba", appauthor=False))
+    elsewhere = (Path(root).glob(f"{_HERE.name}_*/{name}") for root in roots if root)
+    return list(chain(_HERE.glob(f"__pycache__/{name}"), *elsewhere))
 
 
 @cache

@@ -43,7 +43,7 @@ PATIENCE = (24, 240)
 
 _ENDLESS = 1 << 40
 _FIRST_LOOK = 1000
-_PLAIN_SECONDS = 4e-5  # for each creature in each fight
+_SECONDS_A_FIGHT, _SECONDS_A_ROUND = 4e-5, 1e-5  # for each creature, in plain Python
 _CHUNK = 1 << 16  # one thread's share, in fights times creatures
 
 Progress = Callable[[int, int], None]
@@ -97,7 +97,7 @@ class KernelPlayer:
         chunk = min(chunk, max(64, (end - first + 7) // 8))
         records = {at: self._record(min(chunk, end - at)) for at in range(first, end, chunk)}
         if not first:
-            SIMULATOR.expect(planned * self._size * _PLAIN_SECONDS)
+            SIMULATOR.expect(planned * self._size * _SECONDS_A_FIGHT)
         todo = records
         # Playing on costs far less than a failed proof, so be quick to look only after a success.
         for patience in (*PATIENCE[not self._has_stalled :], _ENDLESS):
@@ -111,6 +111,7 @@ class KernelPlayer:
         return Record(
             np.full(count, UNPLAYED, np.int64),
             new_totals(self._size),
+            np.zeros(1, np.int64),
             np.empty(shape, np.int64),
             np.empty(shape, np.int32),
         )
@@ -125,6 +126,9 @@ class KernelPlayer:
                 batch = Batch(self._seed, first, len(record.ends), patience, MOST_ROUNDS)
                 jobs.append((book, cast, new_board(cast), new_luck(True, 0), record, batch))
             lacking = SIMULATOR.run_all(simulate, jobs)
+            for first in firsts:
+                rounds, records[first].work[0] = int(records[first].work[0]), 0
+                SIMULATOR.expect(rounds * self._size * _SECONDS_A_ROUND)
             self._tables.fill(books)
             firsts = [first for first, lacks in zip(firsts, lacking, strict=True) if lacks]
 

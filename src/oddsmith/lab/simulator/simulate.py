@@ -22,6 +22,7 @@ class Record(NamedTuple):
 
     ends: Array
     totals: Array
+    work: Array  # one cell: the rounds played, in vain or not
     states: Array
     marks: Array
 
@@ -51,6 +52,7 @@ def simulate(book: Book, cast: Cast, board: Board, luck: Luck, record: Record, b
         seed_fight(luck, batch.seed, batch.first + fight)
         end, rounds = _play(book, cast, board, luck, batch)
         record.ends[fight] = end
+        record.work[0] += rounds
         if end >= 0:
             for place in range(cast.size):
                 record.states[fight * cast.size + place] = board.states[place]
@@ -85,4 +87,4 @@ def _play(book: Book, cast: Cast, board: Board, luck: Luck, batch: Batch) -> tup
         clock = turn.close(book, cast, board, luck, clock)
         quiet = 0 if board.sums[CHANGED] & (book.masks[HEALTHY] | OUT) else quiet + 1
         board.sums[CHANGED] = 0
-    return UNPLAYED, 0
+    return UNPLAYED, rounds

@@ -23,7 +23,7 @@ class Bounds(NamedTuple):
         """The least and the most that A's edge can be after a move."""
         nodes, chances = branches(self.graph, node, move)
         low, high = (float(chances @ edges(play, nodes)) for play in (self.low, self.high))
-        return low, high
+        return min(max(low, -1.0), 1.0), min(max(high, -1.0), 1.0)
 
     def hopeful_moves(self) -> Array:
         """Each side plays as if all that is unexplored favoured it."""

@@ -61,7 +61,7 @@ def expand_all(book: Book, lister: Lister, growth: Growth, agenda: Agenda, quota
     return left
 
 
-@helper
+@inlined
 def expand(book: Book, lister: Lister, growth: Growth, node: int) -> bool:
     """False for want of a row or of room."""
     graph, used, keys = growth.graph, growth.used, growth.keys

@@ -8,8 +8,9 @@ from oddsmith.lab.tables.index import KEY, Index, enter, slot_of
 
 # Places in `used` and `room`. FULL is whichever of the others has run out, or 0.
 FULL, NODES, RECORDS, CHOICES, BRANCHES, CHANCES, MEMO_CELLS, MEMO_RECORDS = range(8)
-# These need no room. WIDEST is the most branches of any node. STATES has one for each side.
-EXPANDED, WIDEST, PAGES, STATES, COUNTS = 8, 9, 10, 11, 13
+# These need no room. WIDEST is the most branches of any node, PATHS counts those taken through the
+# step, and STATES has one for each side.
+EXPANDED, WIDEST, PATHS, STATES, COUNTS = 8, 9, 10, 11, 13
 # A node with no choices has one of these in place of its first, or the winner, as in the book.
 FRONTIER = -3
 # Before the chances of a choice's branches come the mean marks that it gives A and B.
@@ -60,9 +61,11 @@ def claim(growth: Growth, what: int, amount: int) -> int:
 def node_of(growth: Growth, moment: int, a: int, b: int) -> int:
     """The node of this moment and these states, added if it is new; or -1 if there is no room."""
     atlas, side = growth.atlas, side_of(moment)
-    numbered = _record(growth, NUMBERED, b if side else a, side, STATES + side)
+    numbered = _record(growth, NUMBERED, b if side else a, side, growth.used[STATES + side])
     number = atlas.directory.cells[numbered + NUMBER]
-    page = _record(growth, moment, a if side else b, number // PAGE, PAGES)
+    if numbered and number == growth.used[STATES + side]:
+        growth.used[STATES + side] += 1
+    page = _record(growth, moment, a if side else b, number // PAGE, 0)
     if not (numbered and page):
         return -1
     node: int = atlas.pages[line_of(page, number)]
@@ -77,20 +80,14 @@ def node_of(growth: Growth, moment: int, a: int, b: int) -> int:
 
 
 @inlined
-def _record(growth: Growth, tag: int, x: int, y: int, counter: int) -> int:
-    """The directory's record, or a new one with the counter's next number; 0 if it is full."""
+def _record(growth: Growth, tag: int, x: int, y: int, number: int) -> int:
+    """The directory's record, or a new one with this number; 0 if it is full."""
     slots, _, cells = growth.atlas.directory
     slot = slot_of(growth.atlas.directory, tag, x, y)
     at: int = slots[slot]
     if not at and claim(growth, RECORDS, 1) > 0:
         at = slots[slot] = RECORD * (growth.used[RECORDS] - 1)
-        cells[at], cells[at + 1], cells[at + 2], cells[at + NUMBER] = (
-            tag,
-            x,
-            y,
-            growth.used[counter],
-        )
-        growth.used[counter] += 1
+        cells[at], cells[at + 1], cells[at + 2], cells[at + NUMBER] = tag, x, y, number
     return at
 
 

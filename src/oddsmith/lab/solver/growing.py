@@ -16,6 +16,7 @@ from oddsmith.lab.solver.graph import (
     MEMO_CELLS,
     MEMO_RECORDS,
     NODES,
+    PATHS,
     RECORDS,
     STATES,
     WIDEST,
@@ -38,7 +39,7 @@ from oddsmith.lab.tables.index import KEY, Index
 SOLVER = Runner("solver")
 PLAIN_STATE_BUDGET = 150_000
 
-_PLAIN_SECONDS = 7e-5  # to expand a node
+_SECONDS_A_NODE, _SECONDS_A_PATH = 4e-5, 4e-5  # in plain Python
 # Between calls Ctrl-C is heard, and plain Python can hand over to machine code.
 _FEWEST_A_CALL, _MOST_A_CALL = 500, 100_000
 _FIRST_ROOM = 4096
@@ -147,7 +148,8 @@ class Grower:
         book, before, used = self._tables.book(), self.expanded, self.growth.used
         quota = before + min(max(_FEWEST_A_CALL, before), _MOST_A_CALL)
         result = SOLVER.run(kernel, book, self._lister, self.growth, *arguments, quota)
-        SOLVER.expect((self.expanded - before) * _PLAIN_SECONDS)
+        paths, used[PATHS] = int(used[PATHS]), 0
+        SOLVER.expect((self.expanded - before) * _SECONDS_A_NODE + paths * _SECONDS_A_PATH)
         if book.lacks[0]:
             self._tables.fill([book])
         full, used[FULL] = int(used[FULL]), 0

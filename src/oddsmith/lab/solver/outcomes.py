@@ -12,6 +12,7 @@ from oddsmith.lab.solver.graph import (
     MARKS_BEFORE,
     MEMO_CELLS,
     MEMO_RECORDS,
+    PATHS,
     Growth,
     claim,
 )
@@ -97,6 +98,7 @@ def _list_paths(
     board.read[0] = board.read[1] = OUT
     first_path(odometer)
     while True:
+        growth.used[PATHS] += 1
         lister.states[0], lister.states[1] = a, b
         after = _play_phase(book, lister, odometer, moment)
         chance = odometer.chance[0]

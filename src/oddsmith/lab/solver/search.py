@@ -17,6 +17,7 @@ from oddsmith.lab.solver.steering import Steering
 from oddsmith.lab.step.cast import Cast
 from oddsmith.lab.tables.codes import OverBudgetError
 from oddsmith.lab.tables.filling import Tables
+from oddsmith.lab.tally import NO_BOUNDS, SOLVED
 
 STATE_BUDGET = 3_000_000
 # The gap at which the bounds have met.
@@ -26,10 +27,9 @@ _THE_START = 0  # as a choice
 _EFFORT = 480_000_000
 _EFFORT_IN_VAIN = 25  # for each node of a graph that is thrown away
 _FIRST_STATES, _FIRST_LOOK = 100, 1000
-_STATES_FOR_OPENINGS = 300_000
+_STATES_FOR_OPENINGS, _FOR_A_CERTAIN_WIN, _FOR_TIES = 300_000, 300_000, 8000
 _GAPS_FOR_OPENINGS = (0.1, 0.001, CLOSED)
-# A gap that says nothing; and the share of a gap that is left when passes seem stuck on cycles.
-_UNMOVED, _STUCK = 1.99, 0.8
+_STUCK = 0.8  # the share of a gap that is left when passes seem stuck on cycles
 _SMALL = 10_000  # expanded states
 _THIN = 5  # nodes for each that is expanded
 _DEARER = 8  # a state that is chosen, beside one taken with all the rest
@@ -39,26 +39,29 @@ class Search:
     """A favourite is the move that a side takes until another looks better."""
 
     bounds: Bounds
-    _steering: Steering
 
     def __init__(self, tables: Tables, cast: Cast, budget: int, favourites: Sequence[int]) -> None:
-        self._tables, self._cast, self._budget, self._favourites = tables, cast, budget, favourites
+        self._tables, self._cast, self._budget = tables, cast, budget
         # Why it stopped before the bounds met.
         self.shortfall = ""
         self._has_tried_whole = False
         self._effort = Effort(_EFFORT)
-        self._adopt(Grower(tables, cast, budget))
+        self.grower = Grower(tables, cast, budget)
+        self._steering = Steering(self.grower, self._effort, favourites)
+        self._is_stale = False
 
     def run(self, value_openings: bool) -> None:
         """Raises OverBudgetError if not even the first few states can be solved."""
-        if all(self._cast.only_moves >= 0):
-            self._try_whole()
-        self.grower.grow_evenly(_FIRST_STATES)
-        self._solve()
+        has_no_choices = all(self._cast.only_moves >= 0)
+        if not (has_no_choices and self._solve_whole(self._budget)):
+            self.grower.grow_evenly(_FIRST_STATES)
+            self._solve()
         try:
             self._close(_THE_START, CLOSED, 2 * self._budget)
         except OverBudgetError as error:
             self.shortfall = str(error)
+        else:
+            self._settle_ties()
         if value_openings and not self.shortfall:
             with suppress(OverBudgetError):
                 self._value_openings()
@@ -70,6 +73,18 @@ class Search:
 
     def sorted(self, graph: Graph, roots: Array) -> Sorted:
         return Sorted(graph, roots, self.grower.widest, self._effort)
+
+    def _settle_ties(self) -> None:
+        """The bounds can meet before tied moves are explored, though one may win sooner.
+
+        That is cheap to mend in a small graph, and worth more where the winner is certain.
+        """
+        if self.bounds.low is not self.bounds.high:
+            low, high = self._steering.bounds_of(_THE_START)
+            most = _FOR_A_CERTAIN_WIN if max(low, -high) > 1 - SOLVED else _FOR_TIES
+            if self.grower.likely_size <= most:
+                self._has_tried_whole = False
+                self._solve_whole(min(most, self._budget))
 
     def _value_openings(self) -> None:
         """All of them roughly, before any of them finely."""
@@ -96,11 +111,15 @@ class Search:
             now = steering.gap_of(choice)
             if not is_open():
                 return
-            if choice == _THE_START and self._whole_seems_quicker(now) and self._try_whole():
-                self._solve()
-            elif now > _UNMOVED and grower.nodes > grower.budget // 6:
+            if (
+                choice == _THE_START
+                and self._whole_seems_quicker(now)
+                and self._solve_whole(self._budget)
+            ):
+                return
+            if now > NO_BOUNDS and grower.nodes > grower.budget // 6:
                 raise OverBudgetError("it goes on too long")
-            elif not is_fruitful or (now > _STUCK * was and grower.expanded > _SMALL):
+            if not is_fruitful or (now > _STUCK * was and grower.expanded > _SMALL):
                 if grower.expanded == expanded and now > was / 2:
                     grower.grow_evenly(expanded // 8 + _FIRST_STATES)
                 self._solve()
@@ -112,26 +131,25 @@ class Search:
         grower = self.grower
         if grower.expanded < _FIRST_LOOK or grower.likely_size > grower.budget:
             return False
-        is_long = gap > _UNMOVED and grower.nodes < _THIN * grower.expanded
+        is_long = gap > NO_BOUNDS and grower.nodes < _THIN * grower.expanded
         return is_long or grower.likely_size < _DEARER * grower.expanded
 
-    def _try_whole(self) -> bool:
+    def _solve_whole(self, budget: int) -> bool:
+        """In a graph of its own, so that nothing is lost if it turns out too large."""
         if self._has_tried_whole:
             return False
         self._has_tried_whole = True
-        grower = Grower(self._tables, self._cast, self._budget)
+        grower = Grower(self._tables, self._cast, budget)
         try:
             grower.grow_whole()
+            graph = grower.snapshot()
+            everywhere = Sorted(graph, np.zeros(1), grower.widest, self._effort)
+            (play,) = everywhere.best_plays([(LOSS, np.zeros(0))])
         except OverBudgetError:
-            self._tables.forget_rows()
             self._effort.spend(grower.nodes * _EFFORT_IN_VAIN)
             return False
-        self._adopt(grower)
+        self.grower, self.bounds, self._is_stale = grower, Bounds(graph, play, play), False
         return True
-
-    def _adopt(self, grower: Grower) -> None:
-        self.grower, self._is_stale = grower, True
-        self._steering = Steering(grower, self._effort, self._favourites)
 
     def _solve(self) -> None:
         graph = self.grower.snapshot()

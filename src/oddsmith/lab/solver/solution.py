@@ -24,8 +24,8 @@ from oddsmith.lab.tables.codes import OverBudgetError
 from oddsmith.lab.tables.filling import Tables
 from oddsmith.lab.tally import SOLVED, Basis, Opening, Tally, Tip, Valued
 
-# Where the bounds are further apart than this, a rule of thumb is the better guide.
-_TOO_VAGUE = 0.5
+# Where the bounds are so far apart and no move secures anything, a rule of thumb is a better guide.
+_TOO_VAGUE, _NOTHING_SECURED = 0.5, -0.999
 
 
 class Solution:
@@ -114,7 +114,9 @@ class Solution:
         return node if node < self._found.nodes else 0
 
     def _is_sure(self, nodes: int | slice) -> Array:
-        return edges(self._found.high, nodes) - edges(self._found.low, nodes) <= _TOO_VAGUE
+        low, high = edges(self._found.low, nodes), edges(self._found.high, nodes)
+        secured = np.where(self._found.graph.chooser[: self._found.nodes][nodes], -high, low)
+        return (high - low <= _TOO_VAGUE) | (secured > _NOTHING_SECURED)
 
     def _opening_nodes(self) -> dict[Side, tuple[int, float]]:
         return opening_nodes(self._found.graph, self._search.grower.keys[:, 0])

@@ -43,8 +43,11 @@ class Steering:
             levels=np.zeros(layout.LEVELS),
         )
 
+    def bounds_of(self, choice: int) -> tuple[float, float]:
+        return bounds_of(self._grower.growth.graph, self._work.figures, choice)
+
     def gap_of(self, choice: int) -> float:
-        low, high = bounds_of(self._grower.growth.graph, self._work.figures, choice)
+        low, high = self.bounds_of(choice)
         return float(high - low)
 
     def moves(self, bound: int) -> Array:

@@ -5,7 +5,9 @@ from collections.abc import Collection, Hashable, Iterable
 from oddsmith.engine.chances import Difference
 from oddsmith.engine.contract import Parts
 from oddsmith.engine.fight import Fighter
+from oddsmith.errors import RuleError
 from oddsmith.lab.tables.book import FIRST_FREE_BIT, KIND, OUT
+from oddsmith.words import suggestion
 
 _LAST_BIT = 62
 _BITS_FOR_SHARING = 22
@@ -52,6 +54,9 @@ class Codes:
         return sum(self._fields[place] for place in self._changing)
 
     def mask(self, names: Collection[str]) -> int:
+        for name in set(names).difference(self._names):
+            near = suggestion(name, self._names)
+            raise RuleError(f"A rule declares '{name}', but creatures have no such part.{near}")
         fields = sum(self._fields[self._names.index(name)] for name in names) & ~OUT
         return fields if self._shared.issuperset(names) else fields | KIND
 

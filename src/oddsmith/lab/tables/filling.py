@@ -21,6 +21,7 @@ from oddsmith.lab.tables.rows import Key, Row, Rows
 T = TypeVar("T", bound=Hashable)
 
 ROW_BUDGET = 250_000
+_FEW_BLOWS, _FEW_KINDS = 24, 12
 
 
 # The effects that may land on a creature, with their chances.
@@ -68,7 +69,7 @@ class Tables:
         declared = rules.declared
         aiming = declared("aim", "actor") | declared("aim", "target")
         self.codes = Codes(fight.fighters, aiming | declared("health", "me"))
-        self._rows = Rows()
+        self._rows, self._spent = Rows(), 0
         self._sizes = [len(fight.places(side)) for side in Side]
         self._masks: list[int] = []
         self._starts: dict[int, set[int]] = {}
@@ -100,19 +101,25 @@ class Tables:
         for book in books:
             lacks = book.lacks[1 : 1 + KEY * min(book.lacks[0], layout.MOST_LACKS)].tolist()
             wanted.update(dict.fromkeys(zip(lacks[::3], lacks[1::3], lacks[2::3], strict=True)))
-        if len(self._rows) + len(wanted) > ROW_BUDGET:
+        self._spent += sum(map(self._cost, wanted))
+        if self._spent > ROW_BUDGET:
             raise OverBudgetError(f"its tables need over {ROW_BUDGET:,} rows")
         self._rows.add([(key, self._row(*key)) for key in wanted])
 
     def forget_rows(self) -> None:
         """Start the budget afresh. States and numbers keep their meanings."""
-        self._rows = Rows()
+        self._rows, self._spent = Rows(), 0
 
     def fighters_at(self, states: Sequence[int]) -> tuple[Fighter, ...]:
         return tuple(
             fighter._replace(parts=self.codes.parts(state), benched=bool(state & BENCHED))
             for fighter, state in zip(self.fight.fighters, states, strict=True)
         )
+
+    def _cost(self, key: Key) -> int:
+        """A row counts once for each set of effects that it is made from."""
+        number, topic = divmod(key[0], TOPICS)
+        return len(self.landings.items[number]) if topic == layout.LAND else 1
 
     def _row(self, tag: int, x: int, y: int) -> Row:
         number, topic = divmod(tag, TOPICS)
@@ -150,8 +157,11 @@ class Tables:
         blows, harm, spreads = self.chances.prospect(move, parts(actor), parts(target))
         # Blows that differ only in what they do to the target can be one outcome, which saves a
         # draw. But that needs landing rows of its own, which pays only for the commonest blows.
-        is_common = self._is_a_start(actor, layout.ACTOR) and self._is_a_start(
-            target, layout.TARGET
+        is_common = (
+            len(blows) <= _FEW_BLOWS
+            and len(self.codes.kinds) <= _FEW_KINDS
+            and self._is_a_start(actor, layout.ACTOR)
+            and self._is_a_start(target, layout.TARGET)
         )
         alike: dict[Hashable, list[tuple[Blow, float]]] = defaultdict(list)
         for blow, chance in blows:
