@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache
+from itertools import compress
+from operator import ne
 from typing import Any, NamedTuple, TypeVar
 
 from oddsmith.chance.dice import Dice, T
@@ -105,7 +107,7 @@ def altered(me: Parts, difference: Difference) -> Parts:
 def _difference(before: Parts, after: Parts) -> Difference:
     if after is before:
         return ()
-    return tuple([(place, new) for place, new in enumerate(after) if new != before[place]])
+    return tuple(compress(enumerate(after), map(ne, after, before)))
 
 
 def _listed(rule: Callable[[Dice], T]) -> Listed[T]:
