@@ -38,8 +38,6 @@ def weights(rule: Callable[[Dice], T]) -> Weights[T]:
                 f"A rule has over {MOST_PATHS:,} ways to roll. Use fewer dice, or have the rule "
                 "ask a coarser question, such as dice.highest or dice.total."
             )
-    if len(found) == 1:
-        return {found[0][0]: 1}, 1
     common = lcm(*{total for _, _, total in found})
     merged: dict[T, int] = {}
     for result, ways, total in found:

@@ -28,7 +28,7 @@ def kept(die: Distribution, dice: int, ranks: range, worth: Worth | None = None)
 
 
 def _highest(die: Distribution, dice: int, keep: int) -> Distribution:
-    """Parts on the lowest kept face. The dice above it are then a power of a polynomial."""
+    """Condition on the lowest kept face. The dice above it are then a power of a polynomial."""
     faces, bits = len(die._values), dice * die._total.bit_length()
     budget.spend_on_steps(faces * (keep + 10), 1 << min(bits, 10**6))
     budget.spend_on_polynomial(keep * die._span(), bits)

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 from oddsmith.engine.chances import chances_of
@@ -96,18 +97,22 @@ class Judge:
             played += each
         return headline, {pair: found[pair] for pair in pairs}
 
+    @cached_property
     def openings(self) -> list[Opening]:
         return list(self._solution.openings()) if self._solution else []
 
     def first_moves(self) -> dict[Side, Tip]:
         """For each side of a duel that is to play its best: its opening, or likeliest reply."""
-        tips = {opening.side: opening.tip for opening in self.openings()}
+        tips = {opening.side: opening.tip for opening in self.openings}
         for side in Side:
             if side not in tips and self.fight.is_duel and self._wanted()[side] == "best":
-                move = suggested(chances_of(self.rules), self.fight, "tactical", side, side.other)
                 reply = self._solution.reply(side) if self._solution else None
-                tips[side] = reply or Tip(move.name, Basis.TACTICAL)
+                tips[side] = reply or self._rule_of_thumb(side)
         return dict(sorted(tips.items()))
+
+    def _rule_of_thumb(self, side: Side) -> Tip:
+        move = suggested(chances_of(self.rules), self.fight, "tactical", side, side.other)
+        return Tip(move.name, Basis.TACTICAL)
 
     def _targeting(self) -> tuple[str, str]:
         return self.plans[Side.A].targets, self.plans[Side.B].targets

@@ -12,6 +12,8 @@ Z_95 = 1.959963984540054
 SOLVED = 0.001
 # Bounds on the edge that are further apart than this say nothing.
 NO_BOUNDS = 1.99
+# An error of this size or less is not worth a word.
+NEGLIGIBLE = 1e-6
 
 
 class Basis(StrEnum):

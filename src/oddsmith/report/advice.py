@@ -33,7 +33,7 @@ class Advised(NamedTuple):
 
 
 def advice_for(judge: Judge, names: list[str]) -> Advised:
-    openings, tips = judge.openings(), judge.first_moves()
+    openings, tips = judge.openings, judge.first_moves()
     blocks: list[Block] = [
         _table(opening, names[opening.side], judge.fight.clock is not None)
         for opening in openings

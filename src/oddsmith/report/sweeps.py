@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from oddsmith.lab.tally import wilson
+from oddsmith.lab.tally import NEGLIGIBLE, wilson
 from oddsmith.report.blocks import Bar, Block, Chart, Sheet, Table, Text, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.studies.bouts import Outcome
@@ -13,7 +13,6 @@ from oddsmith.studies.plans import Plan, pair_at
 from oddsmith.words import counted, listed, percent
 
 _MOST_CHARTED, _MOST_NAMED = 40, 12
-_TOO_FINE_TO_SHOW = 1e-6
 _FIGURES = ("win", "loss", "stalemate", "rounds", "method", "margin", "policy", "error")
 
 
@@ -160,7 +159,7 @@ def methods(outcomes: Collection[Outcome]) -> str:
     )
     if widest := max((each.margin for each in outcomes if each.fights), default=0):
         how += f"; sampled wins are within {100 * widest:.1f} points (95%)"
-    if (off_by := max((each.off_by for each in outcomes), default=0)) > _TOO_FINE_TO_SHOW:
+    if (off_by := max((each.off_by for each in outcomes), default=0)) > NEGLIGIBLE:
         how += f"; solved wins less losses are within {100 * off_by:.1g} points"
     return how
 

@@ -9,14 +9,13 @@ from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import Fight
 from oddsmith.lab.judge import Judge
 from oddsmith.lab.simulator.sampler import MOST_ROUNDS
-from oddsmith.lab.tally import NO_BOUNDS, Tally
+from oddsmith.lab.tally import NEGLIGIBLE, NO_BOUNDS, Tally
 from oddsmith.report.advice import advice_for, points
 from oddsmith.report.blocks import Bar, Block, Chart, Sheet, Table, Text, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.words import counted, label, listed, percent
 
 _MOST_ROWS = 24
-_TOO_FINE_TO_SHOW = 1e-6
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -218,7 +217,7 @@ def _method(judge: Judge, tally: Tally) -> str:
         how += f"First: {first}. "
     how += f"Policy: {_policy(judge)}. "
     if tally.error is not None:
-        is_fine = tally.error <= _TOO_FINE_TO_SHOW
+        is_fine = tally.error <= NEGLIGIBLE
         within = "" if is_fine else f" to within {100 * tally.error:.1g} points of wins less losses"
         return f"{how}Solved{within}, over {counted(tally.states, 'state')}."
     if judge.plays_what_was_found:

@@ -19,6 +19,11 @@ class Bounds(NamedTuple):
     def nodes(self) -> int:
         return len(self.low.moves)
 
+    @property
+    def is_whole(self) -> bool:
+        """With no frontier, one solution serves as both."""
+        return self.low is self.high
+
     def after(self, node: int, move: int) -> tuple[float, float]:
         """The least and the most that A's edge can be after a move."""
         nodes, chances = branches(self.graph, node, move)

@@ -79,11 +79,10 @@ class Search:
 
         That is cheap to mend in a small graph, and worth more where the winner is certain.
         """
-        if self.bounds.low is not self.bounds.high:
+        if not self.bounds.is_whole:
             low, high = self._steering.bounds_of(_THE_START)
             most = _FOR_A_CERTAIN_WIN if max(low, -high) > 1 - SOLVED else _FOR_TIES
             if self.grower.likely_size <= most:
-                self._has_tried_whole = False
                 self._solve_whole(min(most, self._budget))
 
     def _value_openings(self) -> None:
@@ -100,7 +99,7 @@ class Search:
 
     def _close(self, choice: int, gap: float, most_nodes: int) -> None:
         def is_open() -> bool:
-            if self.bounds.low is self.bounds.high or self.grower.nodes >= most_nodes:
+            if self.bounds.is_whole or self.grower.nodes >= most_nodes:
                 return False
             return self._steering.gap_of(choice) > gap
 
@@ -129,6 +128,8 @@ class Search:
     def _whole_seems_quicker(self, gap: float) -> bool:
         """It is if much of it has been taken already, or if the fight is long but has few moves."""
         grower = self.grower
+        if self._has_tried_whole:
+            return False
         if grower.expanded < _FIRST_LOOK or grower.likely_size > grower.budget:
             return False
         is_long = gap > NO_BOUNDS and grower.nodes < _THIN * grower.expanded
@@ -136,8 +137,6 @@ class Search:
 
     def _solve_whole(self, budget: int) -> bool:
         """In a graph of its own, so that nothing is lost if it turns out too large."""
-        if self._has_tried_whole:
-            return False
         self._has_tried_whole = True
         grower = Grower(self._tables, self._cast, budget)
         try:

@@ -8,7 +8,7 @@ from oddsmith.lab.kernels.source import Array
 from oddsmith.lab.solver import narrow as layout
 from oddsmith.lab.solver.bounds import Bounds, edges
 from oddsmith.lab.solver.graph import NODES
-from oddsmith.lab.solver.growing import SOLVER, Grower, resized
+from oddsmith.lab.solver.growing import Grower
 from oddsmith.lab.solver.narrow import (
     FIGURES,
     HIGH,
@@ -22,6 +22,7 @@ from oddsmith.lab.solver.narrow import (
     bounds_of,
     narrow,
 )
+from oddsmith.lab.solver.room import SOLVER, resized
 from oddsmith.lab.solver.solving import Effort
 
 _FIRST_SHARE = 0.005

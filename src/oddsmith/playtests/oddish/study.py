@@ -146,7 +146,7 @@ def _trial(rules: OddRules, trick: Trick) -> Trial:
     fight = line_up(rules, [Member(foe)], [Member(user)])
     plain, best = (Judge(rules, fight, Method([p] * 2, seed=0)) for p in ("damage", "best"))
     gain = None
-    for opening in best.openings():
+    for opening in best.openings:
         if all((each.error or 0) <= SOLVED for each in opening.moves):
             edges = dict(zip(rules.moves(user), (each.edge for each in opening.moves), strict=True))
             attacks = (edge for each, edge in edges.items() if each.attack and edge is not None)
