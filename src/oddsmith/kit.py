@@ -17,6 +17,7 @@ from oddsmith.engine.contract import (
     Reach,
     Shot,
     Side,
+    Trigger,
     Troop,
     reads,
 )
@@ -46,6 +47,7 @@ __all__ = [
     "Rules",
     "Shot",
     "Side",
+    "Trigger",
     "Troop",
     "Use",
     "Victim",

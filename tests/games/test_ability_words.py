@@ -10,7 +10,7 @@ import oddsmith
 from oddsmith import kit, registry
 from oddsmith.games.abilities.effects import ABILITY_WORDS
 from oddsmith.games.abilities.riders import RIDER_HELP, help_for
-from oddsmith.games.odd.traits import TRAIT_HELP
+from oddsmith.games.abilities.traits import TRAIT_HELP
 
 MANUAL = (Path(__file__).parents[2] / "docs/abilities.md").read_text("utf-8")
 BEARERS = {
@@ -25,7 +25,7 @@ EXAMPLES = [
 ]
 
 
-@pytest.mark.parametrize("lines", [TRAIT_HELP, help_for("odd", RIDER_HELP)])
+@pytest.mark.parametrize("lines", [help_for("odd", TRAIT_HELP), help_for("odd", RIDER_HELP)])
 def test_the_manuals_tables_are_the_declarations(lines):
     rows = [
         f"| {', '.join(f'`{it}`' for it in line.examples)} | {line.meaning} |" for line in lines
@@ -58,15 +58,21 @@ def test_a_word_lands_by_a_rule_of_each_of_its_games(word):
         assert {each.rule for each in kit.effects_of(riders, use)} <= rules.originals.keys()
 
 
-@pytest.mark.parametrize("example", [it for line in TRAIT_HELP for it in line.examples])
+@pytest.mark.parametrize(
+    "example", [it for line in help_for("odd", TRAIT_HELP) for it in line.examples]
+)
 def test_every_trait_changes_a_fight(example):
-    foe = "Foe: 9 HP, 4 STR, 9 DEX, 9 WIL, silver axe (d6, fire)"
+    foe = "Foe: 3 HP, 4 STR, 9 DEX, 9 WIL, silver axe (d6, fire)"
     foe = foe.replace("silver axe (d6, fire)", "axe (d6)") if " except " in example else foe
     foe = foe.replace(", fire", "") if example.startswith("only") else foe
+    rules = registry.find_rules("cairn", {"given": ["sunlight", "mounted"]})
     plain, able = (
-        oddsmith.fight(foe, BEARERS["cairn"] + more, rules="cairn") for more in ("", f", {example}")
+        oddsmith.fight(
+            [foe] * (1 + ("falls" in example)), [line] * 2, rules=rules, fights=300, seed=1
+        )
+        for line in (BEARERS["cairn"], f"{BEARERS['cairn']}, {example}")
     )
-    assert able.win != pytest.approx(plain.win)
+    assert able.win != plain.win
 
 
 def test_a_word_with_no_effect_is_an_error():

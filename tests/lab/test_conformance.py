@@ -16,8 +16,8 @@ from oddsmith.engine.codec import decoded, encoded
 from oddsmith.engine.contract import Blow, Effect
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import RuleError
+from oddsmith.games.abilities.traits import Is
 from oddsmith.games.damage import die
-from oddsmith.games.odd.traits import Is
 from oddsmith.kit import HouseRules, check_game
 from oddsmith.lab.conformance import check_rules
 

@@ -20,7 +20,7 @@ from oddsmith.engine.rules import Rules
 from oddsmith.engine.switching import make_switches, wished
 from oddsmith.errors import RuleError
 from oddsmith.lab.conformance import compare_turn
-from oddsmith.lab.step import board, choose, luck, switch, turn
+from oddsmith.lab.step import board, choose, landing, luck, switch, turn
 
 # In one process, so that the tests share their moments and the referee's answers.
 pytestmark = pytest.mark.xdist_group("step")
@@ -215,17 +215,17 @@ def test_generated_trainers_switch_both_by_force_and_by_choice():
 
 
 BREAKS = {
-    "effects on the actor never land": (turn._strike, "if cells[blow + ON_ACTOR]:", "if False:"),
+    "effects on the actor never land": (turn._strike, "if on_actor:", "if False:"),
     "the worst WIL leads": (turn.close, "range(high - 1, low - 1, -1)", "range(low, high)"),
     "morale miscounts": (turn.close, "troop = standing |", "troop = high - low |"),
     "the wrong side wins": (turn.close, "B_WON if side else A_WON", "A_WON"),
     "the last blow lands, not the highest": (turn._strike, "rank > board.ranks[target]", "True"),
     "pending blows never land": (turn._strike, "board.sums[PENDING] = 1", "pass"),
     "blows from before are forgotten": (turn.resume, "cast.pending_ranks[place]", "0"),
-    "a fallen target is struck": (turn._act, " if struck else 0", ""),
+    "a fallen target is struck": (turn._act, "elif not board.states[target] & OUT:", "else:"),
     "a blast spares its last foe": (turn._act, "range(foes)", "range(foes - 1)"),
     "a blast reaches those it should not": (turn._act, "cells[row + SPREADS] and not", "not"),
-    "scars are not counted": (turn._land, "board.marks[place] +=", "_ ="),
+    "scars are not counted": (landing.land, "board.marks[place] +=", "_ ="),
     "a failed DEX save is ignored": (turn.begin, "cells[outcome + MAY_ACT] != 0", "True"),
     "poison does nothing": (turn.begin, "cells[outcome + CHANGE]", "0"),
     "the whole bench steps in": (turn.fill_places, "fielded[teams[place]] += 1", "pass"),
@@ -241,16 +241,16 @@ BREAKS = {
     "choices are not shared out": (luck.pick, "luck.chance[0] /= count", "pass"),
 }  # fmt: skip
 ABILITY_BREAKS = {
-    "only the first effect lands": (turn._land, "book.rows.cells[outcome + NEXT_LANDING]", "0"),
-    "nothing happens as a turn starts": (turn.begin, "if book.masks[UPKEEP]:", "if False:"),
+    "only the first effect lands": (landing.land, "book.rows.cells[outcome + NEXT_LANDING]", "0"),
+    "nothing happens as a turn starts": (turn.begin, "if book.masks[UPKEEP] and", "if False and"),
     "no turn is lost": (turn.begin, "may_act and book.masks[UPKEEP]", "False"),
     "nothing happens as a turn ends": (turn.close, "if book.masks[UPKEEP] and", "if False and"),
-    "saves go on after the fight": (turn.close, " and board.sums[STANDING + 1]:", ":"),
+    "saves go on after the fight": (turn.close, " and not is_decided(board):", ":"),
     "nerve is frozen": (turn.close, "and standing > 1", "and False"),
     "play goes on when a side is gone": (turn.move, "break", "pass"),
     "nothing is paid": (turn._act, "and struck:", "and False:"),
     "a lost move is paid for": (turn._act, " and struck:", ":"),
-    "drain counts one target": (turn._act, "harm += _strike", "harm = _strike"),
+    "drain counts one target": (turn._act, " " * 16 + "harm +=", " " * 16 + "harm ="),
     "uses never run out": (choose._is_spent, "if not cast.is_elaborate[move]", "if True"),
     "tactics keep to an immune foe": (choose._tactics, " and worth > 0", ""),
     "tactics ignore the price": (choose._worthiest, "if worth - price > most", "if worth > most"),

@@ -1,8 +1,11 @@
 """Call a game's rules on a creature's parts. The referee and the tables both go through here."""
 
+from collections.abc import Collection
+
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import (
     IF_FELLED,
+    Blow,
     Changes,
     Clock,
     Effect,
@@ -10,12 +13,31 @@ from oddsmith.engine.contract import (
     Parts,
     Shot,
     Side,
+    Trigger,
     Troop,
 )
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import RuleError
 
 Effects = tuple[Effect, ...]
+
+
+def open_fight(rules: Rules, ambushing: Collection[Side], dice: Dice) -> Clock:
+    """The first turn. It is that of the only side with an ambush, unless `first` has been set."""
+    is_left_to_us = "first" in rules.known_options and "first" not in rules.settings
+    if len(ambushing) != 1 or not is_left_to_us:
+        return rules.open_fight(dice)
+    (side,) = ambushing
+    dice.announce(f"gives side {side.name} the first turn, for its ambush")
+    return rules.with_options({"first": side.letter}).open_fight(dice)
+
+
+def ambushes(rules: Rules, me: Parts) -> bool:
+    return bool(rules.ambushes(rules.view("ambushes", "me", me)))
+
+
+def triggered(rules: Rules, when: Trigger, me: Parts) -> Blow:
+    return rules.triggered(when, rules.view("triggered", "me", me))
 
 
 def begin(rules: Rules, clock: Clock, me: Parts, dice: Dice) -> tuple[bool, Parts]:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
         roll: Rule
         health: Rule
         open_fight: Rule
+        ambushes: Rule
+        triggered: Rule
         begin: Rule
         as_turn_starts: Rule
         keeps_turn: Rule

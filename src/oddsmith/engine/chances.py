@@ -1,7 +1,7 @@
 """Each step of a turn, enumerated once for the parts that it reads and then remembered."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from functools import lru_cache, partial
 from itertools import compress
 from operator import ne
@@ -11,7 +11,7 @@ from oddsmith.chance.dice import Dice, T
 from oddsmith.chance.enumerator import weights
 from oddsmith.engine import acts
 from oddsmith.engine.acts import Effects
-from oddsmith.engine.contract import Blow, Clock, Effect, Move, Parts, Shot, Side, Troop
+from oddsmith.engine.contract import Blow, Clock, Effect, Move, Parts, Shot, Side, Trigger, Troop
 from oddsmith.engine.rules import Rules
 
 V = TypeVar("V")
@@ -22,7 +22,7 @@ _MOST_REMEMBERED = 300_000
 
 
 class Prospect(NamedTuple):
-    """What a move may come to against one target."""
+    """What one blow of a move may come to against a target. `harm` is the mean of them all."""
 
     blows: Listed[Blow]
     harm: float
@@ -36,8 +36,8 @@ class Chances:
         self.rules = rules
         self._known: dict[Hashable, Any] = {}
 
-    def openings(self) -> Listed[Clock]:
-        return _listed(self.rules.open_fight)
+    def openings(self, ambushing: Collection[Side] = ()) -> Listed[Clock]:
+        return _listed(partial(acts.open_fight, self.rules, ambushing))
 
     def beginnings(self, clock: Clock, me: Parts) -> Listed[tuple[bool, Difference]]:
         def begun(dice: Dice) -> tuple[bool, Difference]:
@@ -56,7 +56,8 @@ class Chances:
 
         def aimed() -> Prospect:
             shot = acts.aim(self.rules, move, actor, target)
-            return self._remembered(shot, lambda: self._rolled(shot))
+            one = self._remembered(shot, lambda: self._rolled(shot))
+            return one if move.blows == 1 else one._replace(harm=move.blows * one.harm)
 
         key = (move, view("aim", "actor", actor), view("aim", "target", target))
         return self._remembered(key, aimed)
@@ -68,7 +69,10 @@ class Chances:
     def needs_upkeep(self, me: Parts) -> bool:
         """Whether anything happens to a creature as its turn starts or ends."""
         effects = acts.as_turn_starts(self.rules, me) + acts.as_turn_ends(self.rules, me)
-        return bool(effects) or self.keepings(me) != [(True, 1.0)]
+        return bool(effects) or self.keepings(me) != [(True, 1.0)] or self.has_triggers(me)
+
+    def has_triggers(self, me: Parts) -> bool:
+        return any(acts.triggered(self.rules, when, me) != Blow() for when in Trigger)
 
     def landings(self, effect: Effect, me: Parts) -> Listed[tuple[Difference, int, int]]:
         """An effect's outcomes, each with its marks and how many later effects it avoids."""

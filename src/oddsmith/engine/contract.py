@@ -39,6 +39,15 @@ class Reach(IntEnum):
     ALLY = 2
 
 
+class Trigger(IntEnum):
+    """The moments at which a creature may affect every foe in play without making a move."""
+
+    # Any turn is about to begin. The creature's own parts must say whether it is new.
+    ENTERS = 0
+    TURN_STARTS = 1
+    FALLS = 2
+
+
 class HeadCount(NamedTuple):
     """How many of a creature come, as dice such as 2d4+1."""
 
@@ -95,6 +104,7 @@ class Move:
     """A thing to do with a turn. The lab never picks one that is not `usable`.
 
     Only of an `elaborate` move does it ask the rules `available`, `pay`, `promise` and `price`.
+    It is aimed and rolled once for each of its `blows`, and paid for once.
     """
 
     name: str
@@ -102,6 +112,7 @@ class Move:
     attack: bool = True
     usable: bool = True
     elaborate: bool = False
+    blows: int = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,12 +141,16 @@ IF_FELLED = Effect("if_felled", None)
 
 
 class Blow(NamedTuple):
-    """What a shot came to. At rank 0 it lands at once; otherwise only a target's highest does."""
+    """What a shot came to. At rank 0 it lands at once; otherwise only a target's highest does.
+
+    Its `backlash` lands on the actor straight after the blow has landed on its target.
+    """
 
     on_target: tuple[Effect, ...] = ()
     on_actor: tuple[Effect, ...] = ()
     harm: int = 0
     rank: int = 0
+    backlash: tuple[Effect, ...] = ()
 
 
 class Clock(NamedTuple):

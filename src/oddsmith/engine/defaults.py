@@ -2,6 +2,7 @@
 
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import (
+    Blow,
     Changes,
     Clock,
     Creature,
@@ -10,6 +11,7 @@ from oddsmith.engine.contract import (
     Parts,
     Rule,
     Side,
+    Trigger,
     Troop,
     reads,
 )
@@ -22,6 +24,16 @@ from oddsmith.words import one_of
 def open_fight(rules: EngineRules, dice: Dice) -> Clock:
     """Decide who goes first."""
     return Clock.start(getattr(rules.options, "first", "a"), dice)
+
+
+def ambushes(rules: EngineRules, me: Parts) -> bool:
+    """Whether a creature's side moves first, where the option `first` has not been set."""
+    return False
+
+
+def triggered(rules: EngineRules, when: Trigger, me: Parts) -> Blow:
+    """What lands on each foe in play at such a moment, and on the creature itself."""
+    return Blow()
 
 
 def begin(rules: EngineRules, clock: Clock, me: Parts, dice: Dice) -> tuple[bool, Changes]:
@@ -157,6 +169,8 @@ def attempt(rules: EngineRules, creature: Creature, me: Parts, task: str, dice: 
 
 RULES: tuple[Rule, ...] = (
     open_fight,
+    ambushes,
+    triggered,
     begin,
     as_turn_starts,
     keeps_turn,

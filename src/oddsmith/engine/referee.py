@@ -3,18 +3,27 @@
 What happens is told to the dice, so rolled dice hold the story and the enumerator ignores it.
 """
 
+from collections.abc import Iterable
+
 from oddsmith.chance.dice import Dice
 from oddsmith.engine import acts
-from oddsmith.engine.contract import Clock, Effect, Reach, Shot, Side
+from oddsmith.engine.contract import Blow, Clock, Effect, Reach, Shot, Side, Trigger
 from oddsmith.engine.fight import Choice, Fight, Fighter, Pending, Switch
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import IllegalMoveError
+
+_TOLD = {
+    Trigger.ENTERS: "makes its entrance",
+    Trigger.TURN_STARTS: "affects those around it",
+    Trigger.FALLS: "sets something off as it falls",
+}
 
 
 def open_fight(rules: Rules, fight: Fight, dice: Dice) -> Fight:
     fight = _filled(rules, fight, dice)
     dice.about("The referee")
-    return _begin_turn(rules, fight, rules.open_fight(dice), dice)
+    ambushing = {it.side for it in fight.fighters if it.in_play and acts.ambushes(rules, it.parts)}
+    return _begin_turn(rules, fight, acts.open_fight(rules, ambushing, dice), dice)
 
 
 def step(rules: Rules, fight: Fight, choice: Choice, dice: Dice) -> Fight:
@@ -26,22 +35,18 @@ def step(rules: Rules, fight: Fight, choice: Choice, dice: Dice) -> Fight:
     if not move.usable:
         dice.announce(f"uses {move.name}, which these rules leave to the game master")
         return fight
-    targets = _targets(rules, fight, choice)
-    if not targets:
+    if not _targets(rules, fight, choice):
         dice.announce(f"loses its {move.name}: the target is already out")
+        return without_the_fallen(fight)
     harm = 0
-    for target in targets:
-        pending = _roll(rules, fight, choice, target, dice)
-        harm += pending.blow.harm
-        fight = _land(rules, fight, actor, actor, pending.blow.on_actor, dice)
-        if pending.blow.rank:
-            fight = fight._replace(pending=(*fight.pending, pending))
-        else:
-            fight = _land(rules, fight, actor, pending.target, pending.blow.on_target, dice)
-    if targets:
-        cost = acts.pay(rules, move, fight.fighters[actor].parts, harm)
-        fight = _land(rules, fight, actor, actor, cost, dice)
-    return without_the_fallen(fight)
+    for _ in range(move.blows):
+        for target in _targets(rules, fight, choice) if fight.fighters[actor].standing else ():
+            if fight.fighters[target].standing:
+                pending = _roll(rules, fight, choice, target, dice)
+                harm += pending.blow.harm
+                fight = _strike(rules, fight, pending, dice)
+    cost = acts.pay(rules, move, fight.fighters[actor].parts, harm)
+    return without_the_fallen(_land_on_itself(rules, fight, actor, cost, dice))
 
 
 def switch(rules: Rules, fight: Fight, choice: Switch, dice: Dice) -> Fight:
@@ -57,21 +62,24 @@ def switch(rules: Rules, fight: Fight, choice: Switch, dice: Dice) -> Fight:
 
 def without_the_fallen(fight: Fight) -> Fight:
     """The fight with nobody left waiting who is out of play, or at all once a side is down."""
-    decided = not all(fight.troop(side).standing for side in Side)
-    waiting = () if decided else tuple(p for p in fight.waiting if fight.fighters[p].in_play)
-    return fight._replace(waiting=waiting)
+    waiting = () if _is_decided(fight) else fight.waiting
+    return fight._replace(waiting=tuple(p for p in waiting if fight.fighters[p].in_play))
+
+
+def _is_decided(fight: Fight) -> bool:
+    return not all(any(it.standing for it in fight.fighters if it.side == side) for side in Side)
 
 
 def end_turn(rules: Rules, fight: Fight, dice: Dice) -> Fight:
     """Land what is pending, fill empty places, and close the turn; then begin the next."""
     assert fight.clock is not None
     side = fight.clock.side
-    for actor, target, blow in highest_blows(fight):
-        fight = _land(rules, fight, actor, target, blow.on_target, dice)
-    if all(fight.troop(each).standing for each in Side):
+    for pending in highest_blows(fight):
+        fight = _land_blow(rules, fight, pending, dice)
+    if not _is_decided(fight):
         for place in fight.in_play(side):
             ending = acts.as_turn_ends(rules, fight.fighters[place].parts)
-            fight = _land(rules, fight, place, place, ending, dice)
+            fight = _land_on_itself(rules, fight, place, ending, dice)
     fight = _filled(rules, fight._replace(pending=(), waiting=()), dice)
     for loser in (side.other, side):
         if not fight.troop(loser).standing:
@@ -105,20 +113,25 @@ def _begin_turn(rules: Rules, fight: Fight, clock: Clock, dice: Dice) -> Fight:
     fight = fight._replace(clock=clock, round=fight.round + clock.new_round)
     if clock.new_round:
         dice.begin_round(fight.round)
+    for place in range(len(fight.fighters)):
+        fight = _trigger(rules, fight, Trigger.ENTERS, place, dice)
     waiting = []
     for place in fight.in_play(clock.side):
+        if _is_decided(fight):
+            break
         starting = acts.as_turn_starts(rules, fight.fighters[place].parts)
-        fight = _land(rules, fight, place, place, starting, dice)
-        fighter = fight.fighters[place]
-        if not fighter.standing:
+        fight = _land_on_itself(rules, fight, place, starting, dice)
+        fight = _trigger(rules, fight, Trigger.TURN_STARTS, place, dice)
+        fighter, before = fight.fighters[place], fight
+        if not fighter.standing or _is_decided(fight):
             continue
         dice.about(fighter.name)
         may_act, parts = acts.begin(rules, clock, fighter.parts, dice)
-        if parts is not fighter.parts:
-            fight = fight.with_fighter(place, parts=parts)
         if may_act and acts.keeps_turn(rules, parts, dice):
             waiting.append(place)
-    return fight._replace(waiting=tuple(waiting))
+        if parts is not fighter.parts:
+            fight = _after_falls(rules, before, fight.with_fighter(place, parts=parts), dice)
+    return without_the_fallen(fight._replace(waiting=tuple(waiting)))
 
 
 def _aim(rules: Rules, fight: Fight, choice: Choice, target: int) -> Shot:
@@ -140,6 +153,63 @@ def _roll(rules: Rules, fight: Fight, choice: Choice, target: int, dice: Dice) -
     on = "" if target == choice.actor else f" on {foe}"
     dice.announce(f"uses {choice.move.name}{on}")
     return Pending(choice.actor, target, rules.roll(shot, dice))
+
+
+def _strike(rules: Rules, fight: Fight, pending: Pending, dice: Dice) -> Fight:
+    fight = _land_on_itself(rules, fight, pending.actor, pending.blow.on_actor, dice)
+    if pending.blow.rank:
+        return fight._replace(pending=(*fight.pending, pending))
+    return _land_blow(rules, fight, pending, dice)
+
+
+def _land_blow(rules: Rules, fight: Fight, pending: Pending, dice: Dice) -> Fight:
+    actor, target, blow = pending
+    if not fight.fighters[target].standing:
+        return fight
+    after = _land(rules, fight, actor, target, blow.on_target, dice)
+    if blow.backlash and after.fighters[actor].standing:
+        dice.about(after.fighters[target].name)
+        dice.announce(f"makes {after.fighters[actor].name} pay for the blow")
+        after = _land(rules, after, target, actor, blow.backlash, dice)
+    return _after_falls(rules, fight, after, dice)
+
+
+def _land_on_itself(
+    rules: Rules, fight: Fight, place: int, effects: tuple[Effect, ...], dice: Dice
+) -> Fight:
+    return _after_falls(rules, fight, _land(rules, fight, place, place, effects, dice), dice)
+
+
+def _trigger(rules: Rules, fight: Fight, when: Trigger, place: int, dice: Dice) -> Fight:
+    if not fight.fighters[place].in_play:
+        return fight
+    return _after_falls(rules, fight, _set_off(rules, fight, when, place, dice), dice)
+
+
+def _after_falls(rules: Rules, before: Fight, fight: Fight, dice: Dice) -> Fight:
+    """Set off the trigger of each who has gone out since `before`, and of any whom those fell."""
+    done: set[int] = set()
+    while (place := min(set(_fallen_since(before, fight)) - done, default=None)) is not None:
+        done.add(place)
+        fight = _set_off(rules, fight, Trigger.FALLS, place, dice)
+    return fight
+
+
+def _fallen_since(before: Fight, fight: Fight) -> Iterable[int]:
+    both = () if fight is before else enumerate(zip(before.fighters, fight.fighters, strict=True))
+    return (at for at, (was, now) in both if was is not now and was.standing and not now.standing)
+
+
+def _set_off(rules: Rules, fight: Fight, when: Trigger, place: int, dice: Dice) -> Fight:
+    owner = fight.fighters[place]
+    blow = acts.triggered(rules, when, owner.parts)
+    if blow == Blow():
+        return fight
+    dice.about(owner.name)
+    dice.announce(_TOLD[when])
+    for foe in fight.in_play(owner.side.other):
+        fight = _land(rules, fight, place, foe, blow.on_target, dice)
+    return _land(rules, fight, place, place, blow.on_actor, dice)
 
 
 def _land(

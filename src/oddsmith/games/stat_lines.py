@@ -18,7 +18,9 @@ _SEPARATOR = re.compile(
 )
 # Marks that Markdown leaves where it is written wrongly, as in "**Wolf **".
 _STRAY_MARKS = re.compile(r"[*`\\]|(?<![^\W_])_++|_++(?![^\W_])")
-_NOT_A_SCORE = re.compile(r"\b(?:saves?|damage|drains?|loss|loses?|checks?|ignores?)\b", re.I)
+_NOT_A_SCORE = re.compile(
+    r"\b(?:saves?|damage|drains?|loss|loses?|checks?|ignores?|regenerates|each turn)\b", re.I
+)
 _UNFINISHED = re.compile(
     r"(?:(?:^| )(?:ha(?:s|ve|d|ving)|is|are|was|be|with|to|of|by|at|for|from|and|or|than|only|as"
     r"|about|extra|additional|another|(?:restor|reduc|increas|rais|los|tak|giv|requir|receiv)"

@@ -26,7 +26,7 @@ from oddsmith.lab.simulator.refereed import RefereePlayer, play_turn
 from oddsmith.lab.step import turn
 from oddsmith.lab.step.board import Board, new_board, set_up
 from oddsmith.lab.step.cast import Cast, cast_of
-from oddsmith.lab.step.luck import Luck, first_path, new_luck, next_path
+from oddsmith.lab.step.luck import Luck, first_path, new_odometer, next_path
 from oddsmith.lab.step.switch import make_switches
 from oddsmith.lab.tables.book import A_WON, UNOPENED, Book
 from oddsmith.lab.tables.filling import Tables
@@ -156,7 +156,8 @@ def _amounts_that_may_wait(rules: Rules, fight: Fight) -> Iterator[Hashable]:
             side = actor.side.other if move.reach == Reach.FOE else actor.side
             for target in (fight.fighters[place] for place in fight.in_play(side)):
                 for blow, _ in chances_of(rules).prospect(move, actor.parts, target.parts).blows:
-                    yield from (effect.amount for effect in blow.on_target if blow.rank)
+                    waiting = (*blow.on_target, *blow.backlash) if blow.rank else ()
+                    yield from (effect.amount for effect in waiting)
 
 
 class _SeededFaces(SeededDice):
@@ -183,7 +184,7 @@ def _require(holds: bool, message: str) -> None:
 def next_turns(tables: Tables, plans: Plans) -> list[tuple[Fight, float]]:
     """Each fight that one more turn can lead to, with its chance. The round is not kept."""
     arrays = cast_of(tables, plans)
-    cast, board, luck = plain(arrays), plain(new_board(arrays)), plain(new_luck(False, arrays.size))
+    cast, board, luck = plain(arrays), plain(new_board(arrays)), plain(new_odometer(arrays))
     while True:
         lacking = tables.book()
         book = plain(lacking)
@@ -203,7 +204,7 @@ def _one_path(book: Book, cast: Cast, board: Board, luck: Luck) -> _End:
     set_up(cast, board, cast.states, 0)
     lacked = book.lacks[0]
     if cast.clock == UNOPENED:
-        clock = turn.open_fight(book, luck)
+        clock = turn.open_fight(book, cast, board, luck)
     else:
         actors = turn.resume(cast, board)
         if cast.switching[cast.clock & 1]:

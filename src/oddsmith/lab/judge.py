@@ -14,8 +14,9 @@ from oddsmith.engine.policies import POLICIES, Plans, plans_for, suggested
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import within
 from oddsmith.lab.kernels import running
+from oddsmith.lab.restraint import Unused, unused_moves, without
 from oddsmith.lab.simulator.refereed import RefereePlayer
-from oddsmith.lab.simulator.sampler import MARGIN, KernelPlayer, Progress, sample
+from oddsmith.lab.simulator.sampler import MARGIN, KernelPlayer, Progress, enough, sample
 from oddsmith.lab.simulator.starts import BLOCK, Endings, Starts, rolled_starts
 from oddsmith.lab.solver.search import STATE_BUDGET
 from oddsmith.lab.solver.solution import Solution
@@ -28,6 +29,8 @@ from oddsmith.words import one_of
 MOST_FIGHTS = 1_000_000_000
 _FOR_A_RANGE = 10_000  # fights
 _MOST_BLOCKS = 4
+# The fights that decide whether a move is left unused, and the most creatures in them all.
+_FEWEST_IN_A_TRIAL, _MOST_IN_A_TRIAL, _TRIAL_BUDGET = 2000, 4000, 80_000
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,11 @@ class Method:
 
 
 class Judge:
-    """The odds of one fight. A duel is solved as this is made; sampling waits for `tally`."""
+    """The odds of one fight. A duel is solved as this is made; sampling waits for `tally`.
+
+    In a group, a tactical side leaves `unused` the moves that it does better without, and `fight`
+    is the line-up less those.
+    """
 
     def __init__(self, rules: Rules, fight: Fight, method: Method) -> None:
         self.rules, self.fight, self.method = rules, fight, method
@@ -69,6 +76,7 @@ class Judge:
         self._follower: KernelPlayer | RefereePlayer | None = None
         self._may_solve = fight.is_duel and method.solves
         self.plans = self._plan()
+        self.unused = self._find_unused_moves()
 
     @property
     def warnings(self) -> list[str]:
@@ -200,6 +208,28 @@ class Judge:
         if "best" in policies:
             self._warnings.append(f"The tactical policy stands in for best play: {why_not}.")
         return plans_for(self.rules, ["tactical" if p == "best" else p for p in policies])
+
+    def _find_unused_moves(self) -> list[Unused]:
+        sides = [side for side in Side if self.plans[side].policy == "tactical"]
+        if self.fight.is_duel:
+            return []
+        whole, size = self.fight, len(self.fight.fighters)
+        usual = self.method.fights or enough(0.5, self.method.margin)
+        fights = min(max(usual // 10, _FEWEST_IN_A_TRIAL), _MOST_IN_A_TRIAL, _TRIAL_BUDGET // size)
+
+        def play(fight: Fight) -> Tally:
+            self._line_up(fight)
+            return self._sample(self.plans, fights, None)
+
+        unused = unused_moves(self.rules, whole, sides, play)
+        self._line_up(without(whole, unused) if unused else whole)
+        return unused
+
+    def _line_up(self, fight: Fight) -> None:
+        """Go on with the same creatures but other moves, for which the same tables serve."""
+        self.fight = fight
+        if self._tables:
+            self._tables.fight = fight
 
     def _solve(self, plans: Plans) -> Solution | None:
         assert self._tables is not None

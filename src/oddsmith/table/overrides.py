@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from oddsmith.engine import referee
 from oddsmith.engine.contract import Side
-from oddsmith.engine.fight import MOST_A_SIDE, Fight, Fighter, enlist
+from oddsmith.engine.fight import MOST_A_SIDE, Fight, Fighter, Pending, enlist
 from oddsmith.engine.roll_line_up import turned_up
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import IllegalMoveError, within
@@ -127,11 +127,13 @@ def _with_fighters(fight: Fight, fighters: Sequence[Fighter]) -> Fight:
     """A new line-up, with those waiting and the pending blows following their creatures."""
     places = {fighter.name: place for place, fighter in enumerate(fighters)}
     moved = {old: places[f.name] for old, f in enumerate(fight.fighters) if f.name in places}
-    # A blow that has been rolled still lands if its owner has left.
+    # A blow that has been rolled still lands if its owner has left, but nobody pays for it.
     pending = tuple(
-        each._replace(actor=moved.get(each.actor, moved[each.target]), target=moved[each.target])
-        for each in fight.pending
-        if each.target in moved
+        Pending(moved[actor], moved[target], blow)
+        if actor in moved
+        else Pending(moved[target], moved[target], blow._replace(backlash=()))
+        for actor, target, blow in fight.pending
+        if target in moved
     )
     waiting = tuple(moved[place] for place in fight.waiting if place in moved)
     return fight._replace(fighters=tuple(fighters), waiting=waiting, pending=pending)

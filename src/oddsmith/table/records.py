@@ -1,6 +1,7 @@
 """Format 4 of a saved fight. Whatever this has written must always open: see docs/table.md."""
 
 import inspect
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
@@ -45,6 +46,7 @@ class SavedBlow(BaseModel):
     effects: list[tuple[str, JsonValue]]
     harm: int = Field(ge=0, lt=2**31)
     rank: int = Field(ge=0, lt=2**31)
+    backlash: list[tuple[str, JsonValue]] = []
 
 
 class _Turn(BaseModel):
@@ -237,7 +239,8 @@ def saved(rules: Rules, live: Live) -> State:
             SavedBlow(
                 actor=a,
                 target=t,
-                effects=[(rule, encoded(rules, amount)) for rule, amount in b.on_target],
+                effects=_saved_effects(rules, b.on_target),
+                backlash=_saved_effects(rules, b.backlash),
                 harm=b.harm,
                 rank=b.rank,
             )
@@ -245,6 +248,10 @@ def saved(rules: Rules, live: Live) -> State:
         ],
         winner=fight.winner,
     )
+
+
+def _saved_effects(rules: Rules, effects: Sequence[Effect]) -> list[tuple[str, JsonValue]]:
+    return [(rule, encoded(rules, amount)) for rule, amount in effects]
 
 
 def _saved_parts(rules: Rules, fighter: Fighter) -> dict[str, JsonValue]:
@@ -265,12 +272,14 @@ def restored(rules: Rules, state: State, lacks_code: bool = False) -> Live:
     fighters = tuple(_fighter(rules, each, lacks_code) for each in state.fighters)
     pending = []
     for each in state.pending:
-        effects = tuple(
-            Effect(rule, decoded(rules, amount, lacks_code)) for rule, amount in each.effects
+        effects, backlash = (
+            tuple(Effect(rule, decoded(rules, amount, lacks_code)) for rule, amount in stored)
+            for stored in (each.effects, each.backlash)
         )
-        if not all(_can_land(rules, effect.rule) for effect in effects):
+        if not all(_can_land(rules, effect.rule) for effect in (*effects, *backlash)):
             raise ValueError("a pending blow has an unknown effect")
-        pending.append(Pending(each.actor, each.target, Blow(effects, (), each.harm, each.rank)))
+        blow = Blow(effects, (), each.harm, each.rank, backlash)
+        pending.append(Pending(each.actor, each.target, blow))
     sides = [fighter.side for fighter in fighters]
     places = [*state.waiting, *(place for each in pending for place in each[:2])]
     sound = (

@@ -13,7 +13,7 @@ from oddsmith.chance.rolled import SeededDice
 from oddsmith.engine import acts, referee
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.codec import Foreign, is_same
-from oddsmith.engine.contract import Effect, Parts, Reach, Side
+from oddsmith.engine.contract import Blow, Parts, Reach, Side
 from oddsmith.engine.fight import MOST_A_SIDE, Fight, Fighter, Pending
 from oddsmith.engine.record_types import fields_of
 from oddsmith.engine.rules import Rules
@@ -185,7 +185,7 @@ def _check_blow(rules: Rules, live: Live, pending: Pending, built_in: bool) -> N
     most = _LARGEST_BUILT_IN if built_in else LARGEST_PART
     within(blow.rank, 1, most, "A pending blow's rank")
     within(blow.harm, 0, most, "A pending blow's harm")
-    for effect in blow.on_target:
+    for effect in (*blow.on_target, *blow.backlash):
         _check_size(effect.amount, "A pending blow")
     if not built_in:
         dice = _dice(rules, live)
@@ -198,6 +198,11 @@ def _check_riders(rules: Rules, fight: Fight, pending: Pending, anyone: Iterable
     target = fight.fighters[pending.target]
     fresh = rules.start(target.creature, target.side)
     foes = [each for each in anyone if each.side != target.side]
+    possible = list(_possible_blows(rules, foes, fresh))
+    if pending.blow.backlash and not any(
+        is_same(pending.blow.backlash, it.backlash) for it in possible
+    ):
+        raise UnreadableError("a pending blow has a backlash that its target could not give.")
     for effect in pending.blow.on_target:
         if type(effect.amount) is int and abs(effect.amount) <= _LARGEST_BUILT_IN:
             after, _ = acts.land(rules, (effect,), fresh, SeededDice(0))
@@ -205,17 +210,18 @@ def _check_riders(rules: Rules, fight: Fight, pending: Pending, anyone: Iterable
                 raise UnreadableError("a pending blow would heal its target.")
             if part := rules.game.impossible_part(rules, target._replace(parts=after), ()):
                 raise UnreadableError(f"a pending blow would spoil its target's {part}.")
-        elif not any(is_same(effect, each) for each in _riders_of(rules, foes, fresh)):
+        elif not any(is_same(effect, each) for blow in possible for each in blow.on_target):
             raise UnreadableError(f"a pending blow cannot hold {quoted(str(effect.amount))}.")
 
 
-def _riders_of(rules: Rules, foes: Iterable[Fighter], target: Parts) -> Iterator[Effect]:
+def _possible_blows(rules: Rules, foes: Iterable[Fighter], target: Parts) -> Iterator[Blow]:
     for foe in foes:
         actor = rules.start(foe.creature, foe.side)
         for move in foe.moves:
-            if move.elaborate and move.usable and move.reach == Reach.FOE:
-                for blow, _ in chances_of(rules).prospect(move, actor, target).blows:
-                    yield from blow.on_target
+            if move.usable and move.reach == Reach.FOE:
+                yield from (
+                    blow for blow, _ in chances_of(rules).prospect(move, actor, target).blows
+                )
 
 
 def _dice(rules: Rules, live: Live) -> TableDice:

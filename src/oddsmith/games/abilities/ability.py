@@ -11,26 +11,29 @@ from oddsmith.games.damage import Damage
 
 
 class Words(NamedTuple):
-    """What a game's moves can name: abilities, conditions, scores, and saves such as "STR save"."""
+    """What a game's moves and traits can name. A save is like "STR save", and a kind like fire."""
 
     abilities: Sequence[type["Ability"]]
     conditions: Collection[str] = ()
     scores: Collection[str] = ()
     saves: Collection[str] = ()
     health: Collection[str] = ("hp",)
+    kinds: Collection[str] = ()
 
 
 class Use(NamedTuple):
     """One use of a move, as far as its abilities depend on it.
 
     `harm` is the damage that the move dealt. `strike` names the rule that lands its further
-    damage, and `wound` the rule that lands a number with no Armor.
+    damage, and `wound` the rule that lands a number with no Armor. It `only_hinders` if it
+    reaches every foe and damages none.
     """
 
     conditions: Mapping[str, Condition] = {}
     harm: float = 0
     strike: str = "strike"
     wound: str = "wound"
+    only_hinders: bool = False
 
 
 class Victim(NamedTuple):
@@ -50,6 +53,7 @@ class Victim(NamedTuple):
     scores: Mapping[str, tuple[int, int]] = {}
     passes: Callable[[str], float] = lambda save: 0.5
     stands: Callable[[int], float] | None = None
+    armor: int = 0
 
 
 class Help:

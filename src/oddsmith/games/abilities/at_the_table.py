@@ -3,15 +3,23 @@
 from collections.abc import Collection
 
 from oddsmith.engine.codec import is_same
-from oddsmith.engine.contract import Changes, Parts
+from oddsmith.engine.contract import Changes, Effect, Parts
 from oddsmith.engine.fight import Fighter
 from oddsmith.engine.options import whole
 from oddsmith.errors import IllegalMoveError, UnreadableError
 from oddsmith.games.abilities.conditions import Affliction, with_conditions
-from oddsmith.games.abilities.phrases import MOST_TURNS, MOST_USES, Ending, read_ending
+from oddsmith.games.abilities.phrases import (
+    MOST_TURNS,
+    MOST_USES,
+    Ending,
+    ending_in_words,
+    read_ending,
+)
 from oddsmith.games.abilities.signatures import AbilityRules, TableRules
+from oddsmith.games.abilities.traits import RISES
 from oddsmith.games.abilities.uses import Limited, uses_left
-from oddsmith.words import counted, fold, listed, quoted
+from oddsmith.games.damage import Damage, read_amount
+from oddsmith.words import fold, listed, quoted
 
 _YES, _NO = ("yes", "on", "true"), ("no", "off", "false", "0")
 
@@ -24,10 +32,15 @@ def shown_conditions(me: Parts) -> list[dict[str, str]]:
     ]
 
 
+def shown_traits(me: Parts) -> list[str]:
+    """The entry `traits` of a game's `status`. One who has risen cannot rise again."""
+    return [str(trait) for trait in me.traits if trait != RISES or me.rises_with]
+
+
 def _what_ends(ends: Ending) -> str:
     if isinstance(ends, str):
         return ends
-    return counted(ends, "turn") if ends else "the fight"
+    return ending_in_words(ends).removeprefix("for ")
 
 
 def set_condition(
@@ -44,6 +57,8 @@ def set_condition(
     if value.lower() in _NO:
         return with_conditions(rules, others)
     ends = table[name].ends if value.lower() in _YES else _ending(name, value, saves)
+    if isinstance(ends, Damage):
+        raise UnreadableError(f"Roll the {ends} for its turns, and set {name} to that number.")
     return with_conditions(rules, [*others, Affliction(name, ends, is_new=bool(ends))])
 
 
@@ -79,7 +94,8 @@ def impossible_part(
     fresh = rules.start(fighter.creature, fighter.side)
     for name, value in fighter.parts._asdict().items():
         is_excused = name in (*excused, "conditions", "hindrance", "spent") or type(value) is bool
-        if is_excused or is_same(value, getattr(fresh, name)):
+        has_risen = name == "rises_with" and value == ()
+        if is_excused or has_risen or is_same(value, getattr(fresh, name)):
             continue
         if (
             type(value) is not int
@@ -115,9 +131,20 @@ def _can_be_given(rules: TableRules, value: object, known: Collection[str], me: 
     """The game's own `override` knows which saves it has."""
     if not isinstance(value, Affliction) or value.name not in known:
         return False
-    name, ends, is_new = value
+    name, ends, is_new, each_turn = value
+    if each_turn is not None and not _is_damage(each_turn):
+        return False
     if type(ends) is int:
         return 0 <= ends <= MOST_TURNS and isinstance(is_new, bool)
     cured = me._replace(conditions=())
     given = rules.override(cured, name, str(ends)).get("conditions")
     return given == (Affliction(name, ends, True),) and isinstance(is_new, bool)
+
+
+def _is_damage(effect: object) -> bool:
+    match effect:
+        case Effect("pierce", Damage() as amount) | Effect(
+            "sap", ("STR" | "DEX" | "WIL", Damage() as amount)
+        ):
+            return is_same(read_amount(str(amount)), amount)
+    return False

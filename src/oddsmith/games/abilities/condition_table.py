@@ -8,7 +8,7 @@ from oddsmith.errors import UnreadableError, located, within
 from oddsmith.games.abilities.phrases import Chance, Ending, read_chance, read_ending
 from oddsmith.words import is_slip_for, listed, one_of, quoted
 
-MOST_CONDITIONS = 24
+MOST_CONDITIONS = 26
 _TAKEN = ("out", "dead", "blast", "drain", "recoil", "once", "twice", "self", "ally", "foe")
 ALWAYS: Chance = (1, 1)
 
@@ -33,6 +33,14 @@ USUAL = {
     "frozen": Condition(loses_turn=ALWAYS, ends="STR save", spares=("ice", "immune to cold")),
     "confused": Condition(loses_turn=(2, 6), ends="WIL save"),
     "paralyzed": Condition(loses_turn=ALWAYS, ends="STR save"),
+    "held": Condition(loses_turn=ALWAYS, ends="STR save"),
+    "weakened": Condition(boost=-1, ends=1),
+}
+# Other words for those, unless a house rule gives one a meaning of its own.
+OTHER_NAMES = {
+    **dict.fromkeys(("grabbed", "grappled", "swallowed", "webbed", "restrained"), "held"),
+    **dict.fromkeys(("engulfed", "entangled", "constricted", "pinned"), "held"),
+    **dict.fromkeys(("prone", "disarmed"), "weakened"),
 }
 
 # For each condition, the entries that a user gave.
@@ -82,7 +90,8 @@ def _check_name(name: str, is_new: bool) -> None:
     if not name.isalpha() or name in _TAKEN:
         raise UnreadableError(f"a condition's name must be one new word, not {quoted(name)}.")
     for known in () if is_new or name in USUAL else USUAL:
-        if is_slip_for(name, known):
+        # Too many real words are one letter from a short name.
+        if len(known) > 4 and is_slip_for(name, known):
             raise UnreadableError(
                 f"Did you mean {known}? If {name} is a condition of your own, give it new = true."
             )

@@ -8,14 +8,20 @@ from oddsmith.engine.contract import Changes, Effect, Parts, reads
 from oddsmith.games.abilities.condition_table import ALWAYS
 from oddsmith.games.abilities.phrases import Chance, Ending, chance_in_words, ending_in_words
 from oddsmith.games.abilities.signatures import AbilityRules
+from oddsmith.games.abilities.traits import Is
+from oddsmith.games.damage import Damage
 
 
 class Affliction(NamedTuple):
-    """A condition on a creature. If it `is_new`, the turn now going on does not count for it."""
+    """A condition on a creature. If it `is_new`, the turn now going on does not count for it.
+
+    What lands `each_turn` takes the place of the condition's own damage.
+    """
 
     name: str
     ends: Ending
     is_new: bool = False
+    each_turn: Effect | None = None
 
     def __str__(self) -> str:
         return f"{self.name} {ending_in_words(self.ends)}" if self.ends else self.name
@@ -30,10 +36,12 @@ def with_conditions(rules: AbilityRules, afflictions: Iterable[Affliction]) -> C
 
 @reads(me="conditions hindrance")
 def afflict(rules: AbilityRules, me: Parts, affliction: Affliction, dice: Dice) -> Changes:
-    """Give a condition, unless the creature has it."""
+    """Give a condition, unless the creature has it. Any dice for its turns are rolled now."""
     if any(each.name == affliction.name for each in me.conditions):
         dice.announce(f"is {affliction.name} already")
         return {}
+    if isinstance(affliction.ends, Damage):
+        affliction = affliction._replace(ends=max(1, dice.by_actor(affliction.ends.roll)))
     dice.say(f"is {affliction}", f"is {affliction.name}")
     return with_conditions(rules, (*me.conditions, affliction))
 
@@ -49,13 +57,13 @@ def cure(rules: AbilityRules, me: Parts, name: str, dice: Dice) -> Changes:
 def count_down(rules: AbilityRules, me: Parts, amount: None, dice: Dice) -> Changes:
     """A turn passes for each condition that did not land in it."""
     kept = []
-    for name, ends, is_new in me.conditions:
-        if is_new or isinstance(ends, str) or not ends:
-            kept.append(Affliction(name, ends))
-        elif ends > 1:
-            kept.append(Affliction(name, ends - 1))
+    for each in me.conditions:
+        if each.is_new or isinstance(each.ends, str) or not each.ends:
+            kept.append(each._replace(is_new=False))
+        elif each.ends > 1:
+            kept.append(each._replace(ends=each.ends - 1))
         else:
-            dice.announce(f"is no longer {name}")
+            dice.announce(f"is no longer {each.name}")
     return with_conditions(rules, kept)
 
 
@@ -73,12 +81,28 @@ def take_hold(rules: AbilityRules, me: Parts, amount: None, dice: Dice) -> Chang
     return with_conditions(rules, (each._replace(is_new=False) for each in me.conditions))
 
 
-def starting_effects(rules: AbilityRules, me: Parts) -> tuple[Effect, ...]:
-    """What a creature's conditions do as its turn starts: take hold, and deal their damage."""
-    table = rules.conditions()
-    holds = [Effect("take_hold", None)] if any(each.is_new for each in me.conditions) else []
-    harmful = (each.name for each in me.conditions if table[each.name].damage)
-    return (*holds, *(Effect("fester", name) for name in harmful))
+@reads(me="traits conditions")
+def as_turn_starts(rules: AbilityRules, me: Parts) -> tuple[Effect, ...]:
+    """What lands on a creature as its turn starts: regeneration, then conditions' damage."""
+    effects = [
+        Effect("restore", (it.score, it.amount)) if it.score else Effect("heal", it.amount)
+        for it in me.traits
+        if it.being == Is.REGENERATING
+    ]
+    if any(each.is_new for each in me.conditions):
+        effects.append(Effect("take_hold", None))
+    for each in me.conditions:
+        if each.each_turn:
+            effects += Effect("suffer", each.name), each.each_turn
+        elif rules.conditions()[each.name].damage:
+            effects.append(Effect("fester", each.name))
+    return tuple(effects)
+
+
+def suffer(rules: AbilityRules, me: Parts, condition: str, dice: Dice) -> Changes:
+    """Tell which condition the damage that follows comes from."""
+    dice.announce(f"suffers from being {condition}")
+    return {}
 
 
 @reads(me="conditions")
@@ -99,9 +123,9 @@ def keeps_turn(rules: AbilityRules, me: Parts, dice: Dice) -> bool:
 def as_turn_ends(rules: AbilityRules, me: Parts) -> tuple[Effect, ...]:
     """Timers count down, and then each save that would end a condition is rolled."""
     effects = []
-    if any(is_new or (ends and isinstance(ends, int)) for _, ends, is_new in me.conditions):
+    if any(is_new or (ends and isinstance(ends, int)) for _, ends, is_new, _ in me.conditions):
         effects.append(Effect("count_down", None))
-    for name, ends, is_new in me.conditions:
+    for name, ends, is_new, _ in me.conditions:
         if isinstance(ends, str) and not is_new:
             effects += [Effect("save_to_end", ends), Effect("cure", name)]
     return tuple(effects)

@@ -8,6 +8,7 @@ from typing import Self
 from oddsmith.engine.contract import Effect, Reach
 from oddsmith.errors import within
 from oddsmith.games.abilities.ability import Ability, Help, Use, Victim, Words
+from oddsmith.games.abilities.condition_table import OTHER_NAMES
 from oddsmith.games.abilities.conditions import Affliction
 from oddsmith.games.abilities.phrases import Ending, ending_in_words, read_ending
 from oddsmith.games.damage import AMOUNT, Damage, read_amount
@@ -86,10 +87,11 @@ class Sap(Ability):
 
 @dataclass(frozen=True)
 class Afflict(Ability):
-    """`ends` is None where the table of conditions decides."""
+    """`ends` and its damage `each_turn` are None where the table of conditions decides."""
 
     condition: str
     ends: Ending | None = None
+    each_turn: Harm | Sap | None = None
 
     help = Help(
         "A condition, perhaps with its own ending",
@@ -97,6 +99,7 @@ class Afflict(Ability):
             "sting (d6, poisoned)",
             "spores (asleep for 2 turns)",
             "song (charmed until WIL save)",
+            "bash (d6, stunned for d4 turns)",
         ],
         ogres=["hold (level 2, stunned for 2 turns)"],
     )
@@ -104,32 +107,49 @@ class Afflict(Ability):
     @classmethod
     def read(cls, text: str, words: Words) -> Self | None:
         found = re.fullmatch(r"(\w+)(?: (?:for|until) (.+))?", text)
-        if not found or found[1] not in words.conditions:
+        if not found:
             return None
+        name = found[1] if found[1] in words.conditions else OTHER_NAMES.get(found[1], "")
         ends = read_ending(found[2], words.saves) if found[2] else None
-        return None if found[2] and ends is None else cls(found[1], ends)
+        return (
+            cls(name, ends)
+            if name in words.conditions and (ends is not None or not found[2])
+            else None
+        )
 
     def __str__(self) -> str:
         ending = "" if self.ends is None else f" {ending_in_words(self.ends)}"
-        return self.condition + ending
+        hurt = self.each_turn.amount if isinstance(self.each_turn, Harm) else self.each_turn
+        return self.condition + ending + (f", {hurt} each turn" if hurt else "")
 
     def ending(self, use: Use) -> Ending:
         return use.conditions[self.condition].ends if self.ends is None else self.ends
 
     def effect(self, use: Use, onto: Reach) -> Effect:
         ends = self.ending(use)
-        return Effect("afflict", Affliction(self.condition, ends, bool(ends) and onto != Reach.FOE))
+        is_new = bool(ends) and onto != Reach.FOE
+        unarmored = use._replace(strike="pierce")
+        hurt = self.each_turn.effect(unarmored, onto) if self.each_turn else None
+        return Effect("afflict", Affliction(self.condition, ends, is_new, hurt))
 
     def worth(self, victim: Victim, use: Use, onto: Reach) -> float:
-        if self.condition in victim.conditions:
-            return 0.0
+        if self.condition not in victim.conditions:
+            return self._worth_if_new(victim, use, onto)
+        # Or it would always find somebody fresh to hinder, and never use the time that it gains.
+        return -self._worth_if_new(victim, use, onto) if use.only_hinders else 0.0
+
+    def _worth_if_new(self, victim: Victim, use: Use, onto: Reach) -> float:
         condition, ends = use.conditions[self.condition], self.ending(use)
-        turns = 1 / victim.passes(ends) if isinstance(ends, str) else ends or _MOST_TURNS_AHEAD
+        if isinstance(ends, str):
+            turns = 1 / victim.passes(ends)
+        else:
+            turns = ends.mean if isinstance(ends, Damage) else ends or _MOST_TURNS_AHEAD
         if onto == Reach.FOE:
             turns = min(turns, max(1, victim.life / victim.usual_blow))
         lost = condition.loses_turn[0] / condition.loses_turn[1] if condition.loses_turn else 0
         a_blow = (victim.menace + victim.usual_blow) / 2
-        a_turn = condition.damage + (lost - _A_BOOST * condition.boost) * a_blow
+        hurt = self.each_turn.amount.mean if self.each_turn else condition.damage
+        a_turn = hurt + (lost - _A_BOOST * condition.boost) * a_blow
         return min(turns, _MOST_TURNS_AHEAD) * a_turn
 
 
@@ -165,6 +185,31 @@ class Shift(Ability):
     @property
     def usual_reach(self) -> Reach:
         return Reach.SELF if self.by > 0 else Reach.FOE
+
+
+@dataclass(frozen=True)
+class Dent(Ability):
+    by: int
+
+    help = Help(
+        "After the damage, the target's Armor falls for the fight, to 0 at least",
+        odd=["bite (d6, armor -1)"],
+    )
+
+    @classmethod
+    def read(cls, text: str, words: Words) -> Self | None:
+        found = re.fullmatch(r"armor ?- ?(\d{1,3})", text)
+        return cls(within(int(found[1]), 1, 100, f"The size of '{text}'")) if found else None
+
+    def __str__(self) -> str:
+        return f"armor -{self.by}"
+
+    def effect(self, use: Use, onto: Reach) -> Effect:
+        return Effect("dent", self.by)
+
+    def worth(self, victim: Victim, use: Use, onto: Reach) -> float:
+        blows_to_come = min(_MOST_TURNS_AHEAD, victim.life / victim.usual_blow)
+        return min(self.by, victim.armor) * blows_to_come
 
 
 class Out(Ability):
@@ -263,4 +308,4 @@ class Recoil(Ability):
         return use.harm / 3
 
 
-ABILITY_WORDS = (Harm, Sap, Afflict, Shift, Out, Dead, Heal, Drain, Recoil)
+ABILITY_WORDS = (Harm, Sap, Afflict, Shift, Dent, Out, Dead, Heal, Drain, Recoil)

@@ -4,12 +4,14 @@ import re
 from collections.abc import Collection
 
 from oddsmith.errors import UnreadableError, within
+from oddsmith.games.damage import DAMAGE, Damage, read_damage
 from oddsmith.words import counted, quoted
 
 MOST_TURNS, MOST_USES = 100, 100
 
-# What ends a condition: so many turns, a save of this name, or with 0, the end of the fight.
-Ending = int | str
+# What ends a condition: so many turns, perhaps rolled; a save of this name; or with 0, the end of
+# the fight.
+Ending = int | Damage | str
 Chance = tuple[int, int]
 
 CHANCE = r"(\d{1,9}) ?%|(\d{1,9})[ -]in[ -](\d{1,9})"
@@ -23,6 +25,10 @@ def read_ending(text: str, saves: Collection[str]) -> Ending | None:
     text = text.strip().lower()
     if turns := re.fullmatch(r"(\d{1,9}) (?:turn|round)s?", text):
         return within(int(turns[1]), 1, MOST_TURNS, "The number of turns")
+    if turns := re.fullmatch(rf"({DAMAGE}) (?:turn|round)s?", text):
+        rolled = read_damage(turns[1])
+        within(rolled.highest, 1, MOST_TURNS, "The number of turns")
+        return rolled
     if text in ("the fight", "fight"):
         return 0
     return read_save(text, saves)
@@ -31,6 +37,8 @@ def read_ending(text: str, saves: Collection[str]) -> Ending | None:
 def ending_in_words(ends: Ending) -> str:
     if isinstance(ends, str):
         return f"until {ends}"
+    if isinstance(ends, Damage):
+        return f"for {ends} turns"
     return f"for {counted(ends, 'turn')}" if ends else "for the fight"
 
 

@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from oddsmith.engine.contract import IF_FELLED, AbilityHelp, Effect, Reach
 from oddsmith.games.abilities.ability import Ability, Help, Use, Victim, Words
-from oddsmith.games.abilities.effects import ABILITY_WORDS, Afflict, Harm, Recoil, Shift
+from oddsmith.games.abilities.effects import ABILITY_WORDS, Afflict, Harm, Recoil, Sap, Shift
 from oddsmith.games.abilities.phrases import CHANCE, Chance, chance_in_words, read_chance, read_save
 from oddsmith.games.damage import Damage
 
-_SPELLINGS = {"paralysed": "paralyzed", "defence": "defense", "will save": "wil save"}
+_SPELLINGS = {
+    "paralysed": "paralyzed",
+    "defence": "defense",
+    "will save": "wil save",
+    "armour": "armor",
+}
 _RIDER = re.compile(
     rf"(?P<critical>critical(?: damage)?: ?)?"
     rf"(?:(?P<chance>{CHANCE}) |(?P<save>(?:\w+ )?save) or )?(?P<ability>.+)"
@@ -93,6 +99,18 @@ def read_rider(text: str, words: Words) -> Rider | None:
     return Rider(does, does.usual_reach, save, chance, bool(found["critical"]))
 
 
+def amended_rider(rider: Rider, text: str, words: Words) -> Rider | None:
+    """A rider with the detail that follows it, such as `self` or `d4 each turn`, if it is one."""
+    text = text.lower()
+    if text in ONTO:
+        return rider._replace(onto=ONTO[text])
+    found = re.fullmatch(r"(.+) (?:each|every|per|a) (?:turn|round)", text)
+    hurt = found and (Harm.read(found[1], words) or Sap.read(found[1], words))
+    if not (hurt and isinstance(rider.does, Afflict)):
+        return None
+    return rider._replace(does=replace(rider.does, each_turn=hurt))
+
+
 def effects_of(riders: Iterable[Rider], use: Use = _PLAIN_USE) -> tuple[Effect, ...]:
     """The effects that land these riders, each after its chance or save.
 
@@ -129,6 +147,11 @@ def worth_of(riders: Iterable[Rider], victim: Victim, use: Use = _PLAIN_USE) -> 
 # The help of each word, and of the phrases that can go with any of them.
 RIDER_HELP = (
     *(each.help for each in ABILITY_WORDS),
+    Help(
+        "Damage on each of the bearer's turns, with no Armor, in place of that condition's own",
+        odd=["coil (d6, DEX save or held, d4 each turn)", "latch (held, 1 STR each turn)"],
+        ogres=["snare (level 2, save or held, 2 each turn)"],
+    ),
     Help(
         "A pass avoids the one effect after it",
         odd=["wail (blast, WIL save or out)", "breath (DEX save or d12 STR)"],

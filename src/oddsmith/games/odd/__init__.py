@@ -1,9 +1,10 @@
 """The Odd family: Into the Oddish, Into the Odd and Cairn."""
 
 from oddsmith.engine.contract import Game
-from oddsmith.games.abilities import conditions, uses
+from oddsmith.games.abilities import conditions, triggers, uses
 from oddsmith.games.abilities.at_the_table import count_uses, set_uses
 from oddsmith.games.abilities.riders import RIDER_HELP, help_for
+from oddsmith.games.abilities.traits import TRAIT_HELP
 from oddsmith.games.odd import starters
 from oddsmith.games.odd.options import OPTIONS, PRESETS
 from oddsmith.games.odd.rules import (
@@ -20,7 +21,6 @@ from oddsmith.games.odd.rules import (
 )
 from oddsmith.games.odd.starters import STARTERS
 from oddsmith.games.odd.text import edits, notes, stat_lines, warnings
-from oddsmith.games.odd.traits import TRAIT_HELP
 
 GAME = Game(
     name="odd",
@@ -35,12 +35,13 @@ GAME = Game(
         *(wounds.save, wounds.after_armor, wounds.wound, wounds.scar, warnings.warnings),
         *(kinds.conditions, kinds.kinds_of, kinds.is_immune, kinds.is_spared),
         *(conditions.by_chance, effects.save_against, effects.strike, effects.pierce, effects.sap),
-        *(effects.heal, effects.restore, effects.put_out, effects.kill),
+        *(effects.heal, effects.restore, effects.dent, effects.put_out, effects.kill),
         *(effects.if_felled, effects.counts_as_dead),
-        *(conditions.afflict, effects.as_turn_starts, effects.fester, conditions.keeps_turn),
+        *(conditions.afflict, conditions.as_turn_starts, effects.fester, conditions.keeps_turn),
         *(conditions.as_turn_ends, conditions.count_down, effects.save_to_end, conditions.cure),
         *(uses.available, effects.pay, uses.spend, tactics.promise, tactics.price),
-        *(conditions.take_hold, count_uses, set_uses),
+        *(conditions.take_hold, conditions.suffer, count_uses, set_uses),
+        *(triggers.ambushes, triggers.triggered, triggers.enter, effects.unless_spared),
         *(
             table.status,
             table.override,
@@ -57,7 +58,7 @@ GAME = Game(
     is_stat_line=stat_lines.is_stat_line,
     describe=stat_lines.describe,
     abilities=stat_lines.abilities,
-    ability_help=(*TRAIT_HELP, *help_for("odd", RIDER_HELP)),
+    ability_help=help_for("odd", (*TRAIT_HELP, *RIDER_HELP)),
     without_abilities=edits.without_abilities,
     add_abilities=edits.add_abilities,
     with_damage=edits.with_damage,

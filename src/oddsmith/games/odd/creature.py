@@ -8,8 +8,8 @@ from oddsmith.engine.contract import Reach
 from oddsmith.errors import UnreadableError
 from oddsmith.games.abilities.conditions import Affliction
 from oddsmith.games.abilities.riders import Rider
+from oddsmith.games.abilities.traits import Trait
 from oddsmith.games.damage import Damage, die
-from oddsmith.games.odd.traits import Trait
 
 # Each score, and the part that holds it.
 SCORES = {"STR": "strength", "DEX": "dex", "WIL": "wil"}
@@ -31,11 +31,14 @@ class Move(contract.Move):
     uses: int = 0
     # The name of such a move, like Iron Head, implies no kind.
     is_from_the_dex: bool = False
+    # If there is one, the creature has the move only where that is given.
+    circumstance: str = ""
 
     @property
     def is_an_ability(self) -> bool:
         """Whether it does more than the post's moves do: roll a die, and shift stages."""
-        return bool(self.flat or self.uses) or not all(each.sure_shift for each in self.riders)
+        is_special = bool(self.flat or self.uses or self.circumstance)
+        return is_special or not all(each.sure_shift for each in self.riders)
 
 
 def new_move(
@@ -78,6 +81,7 @@ def new_move(
         tags=tags,
         flat=flat,
         uses=uses,
+        circumstance="",
         elaborate=bool(uses or costs_once) or not all(rider.sure_shift for rider in riders),
         **flags,
     )
@@ -108,7 +112,8 @@ class Parts(NamedTuple):
     """A creature's state in a fight. `accuracy` and `evasion` are recorded results, or 0.
 
     One who is out is `spared` if it was not by a wound. `hindrance` is the boosts that its
-    conditions take away, `spent` has the uses of each move, and `menace` is its usual blow.
+    conditions take away, `spent` has the uses of each move, and `menace` is its usual blow. While
+    it can rise again, `rises_with` has the HP and STR that it would stand with.
     """
 
     hp: int
@@ -136,3 +141,6 @@ class Parts(NamedTuple):
     spent: tuple[tuple[str, int], ...] = ()
     spared: bool = False
     menace: int = 0
+    armor_lost: int = 0
+    rises_with: tuple[int, ...] = ()
+    has_entered: bool = True

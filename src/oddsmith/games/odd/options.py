@@ -1,14 +1,14 @@
 """The options of the Odd family, and its three presets."""
 
 from oddsmith.engine.options import Option, items_of, rows_of, whole
-from oddsmith.errors import UnreadableError
 from oddsmith.games.abilities.condition_table import ABILITIES, conditions_option
+from oddsmith.games.abilities.triggers import GIVEN
 from oddsmith.games.damage import MOST_SIDES
 from oddsmith.games.odd.creature import SAVES
 from oddsmith.games.odd.dex.conversion import Conversion, read_conversion
 from oddsmith.games.odd.dex.types import read_chart
 from oddsmith.games.odd.rules.wounds import LAST_SCAR
-from oddsmith.words import quoted
+from oddsmith.games.odd.rulings import SPELLS, WEAPONS, one_word
 
 
 def _chain(given: object) -> tuple[int, ...]:
@@ -17,11 +17,7 @@ def _chain(given: object) -> tuple[int, ...]:
 
 
 def _tags(given: object) -> tuple[str, ...]:
-    tags = tuple(str(tag).lower() for tag in items_of(given, 100))
-    for tag in tags:
-        if not tag.isalpha():
-            raise UnreadableError(f"a tag must be one word, not {quoted(tag)}.")
-    return tags
+    return tuple(one_word(tag, "a tag") for tag in items_of(given, 100))
 
 
 OPTIONS = (
@@ -115,10 +111,13 @@ OPTIONS = (
     Option(
         "tags",
         ["magic", "silver", "iron", "holy", "acid", "cold", "ranged"],
-        "The words, besides types, that say what kind of attack a move is.",
+        "The words that say what kind of attack a move is, besides types and kinds of weapons.",
         read=_tags,
         example='["magic", "silver", "wooden"]',
     ),
+    WEAPONS,
+    SPELLS,
+    GIVEN,
     conditions_option(SAVES),
     Option(
         "paralysis",

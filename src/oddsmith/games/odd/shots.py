@@ -44,5 +44,6 @@ class Shot(contract.Shot):
     armor: int = 0
     on_target: tuple[Effect, ...] = ()
     on_actor: tuple[Effect, ...] = ()
+    backlash: tuple[Effect, ...] = ()
     # The effects that cannot touch this target, in words.
     spared: tuple[str, ...] = ()

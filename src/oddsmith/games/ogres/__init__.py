@@ -1,9 +1,10 @@
 """O.G.R.E.S., with its dice pools and its three other modes."""
 
 from oddsmith.engine.contract import Game
-from oddsmith.games.abilities import conditions, uses
+from oddsmith.games.abilities import conditions, triggers, uses
 from oddsmith.games.abilities.at_the_table import count_uses, impossible_part, set_uses
 from oddsmith.games.abilities.riders import RIDER_HELP, help_for
+from oddsmith.games.abilities.traits import TRAIT_HELP
 from oddsmith.games.ogres import options
 from oddsmith.games.ogres.rules import (
     attempts,
@@ -26,12 +27,13 @@ GAME = Game(
         *(combat.start, combat.moves, combat.aim, combat.roll, combat.hurt),
         *(combat.health, combat.left, combat.status, combat.override, combat.carry),
         combat.adjust,
-        *(conditions.take_hold, count_uses, set_uses),
+        *(conditions.take_hold, conditions.suffer, count_uses, set_uses),
+        *(triggers.ambushes, triggers.triggered, triggers.enter, effects.unless_spared),
         *(casting.note_casting, uses.available, casting.pay, uses.spend),
         *(backfires.suffer_backfire, backfires.warnings, tactics.promise, tactics.price),
         *(conditions.by_chance, effects.save, effects.save_against),
-        *(effects.strike, effects.heal, effects.put_out),
-        *(effects.conditions, conditions.afflict, effects.as_turn_starts, effects.fester),
+        *(effects.strike, effects.pierce, effects.heal, effects.put_out),
+        *(effects.conditions, conditions.afflict, conditions.as_turn_starts, effects.fester),
         *(conditions.keeps_turn, conditions.as_turn_ends, conditions.count_down),
         *(effects.save_to_end, conditions.cure),
         *(attempts.attempt, options.check_options),
@@ -44,8 +46,8 @@ GAME = Game(
     abilities=spellbook.written,
     add_abilities=edits.add_abilities,
     with_damage=edits.with_damage,
-    ability_help=help_for("ogres", RIDER_HELP),
-    without_abilities=spellbook.without_spells,
+    ability_help=help_for("ogres", (*TRAIT_HELP, *RIDER_HELP)),
+    without_abilities=spellbook.without_abilities,
     marked="backfired",
     marks="backfires",
     word_move=combat.word_move,

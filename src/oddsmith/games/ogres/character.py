@@ -8,6 +8,7 @@ from oddsmith.engine.contract import Creature, Move
 from oddsmith.errors import within
 from oddsmith.games.abilities.conditions import Affliction
 from oddsmith.games.abilities.riders import Rider
+from oddsmith.games.abilities.traits import Trait
 from oddsmith.games.damage import Damage
 from oddsmith.games.ogres.vocabulary import ABILITIES, AGAINST_SPELLS, FIELDS
 from oddsmith.words import fold, look_up
@@ -62,6 +63,7 @@ class Character(Creature):
     entries: tuple[Entry, ...] = ()
     level: int = 0
     spells: tuple[Spell, ...] = ()
+    traits: tuple[Trait, ...] = ()
 
     @property
     def casting(self) -> int | None:
@@ -98,7 +100,8 @@ class Parts(NamedTuple):
     """A character's state in a fight.
 
     `hindrance` is the boosts that its conditions take away, `spent` has the uses of each spell,
-    and `menace` is its usual harm in a turn.
+    and `menace` is its usual harm in a turn. While it can rise again, `rises_with` has the
+    Vitality that it would stand with.
 
     `casting` lasts only from a spell's roll to the end of that move, so that one roll serves for
     every target of a blast.
@@ -114,6 +117,9 @@ class Parts(NamedTuple):
     hindrance: int = 0
     spent: tuple[tuple[str, int], ...] = ()
     casting: Casting | None = None
+    traits: tuple[Trait, ...] = ()
+    rises_with: tuple[int, ...] = ()
+    has_entered: bool = True
 
 
 def checked_bonus(bonus: int) -> int:

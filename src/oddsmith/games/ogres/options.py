@@ -3,6 +3,7 @@
 from oddsmith.engine.options import Option, entries_of, items_of, rows_of, whole
 from oddsmith.errors import UnreadableError
 from oddsmith.games.abilities.condition_table import ABILITIES, conditions_option
+from oddsmith.games.abilities.triggers import GIVEN
 from oddsmith.games.ogres.character import MOST_BONUS, SAVES, SPELL_LEVELS
 from oddsmith.games.ogres.signatures import OgresRules
 
@@ -99,5 +100,6 @@ OPTIONS = (
     ),
     Option("first", "coin", "Who acts first in a fight.", choices=("coin", "a", "b")),
     ABILITIES,
+    GIVEN,
     conditions_option(SAVES),
 )

@@ -33,6 +33,8 @@ class Shot(contract.Shot):
     task: Task
     damage: int
     times: int
+    # What each hit sets off.
+    when_struck: contract.Blow
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,3 +45,4 @@ class SpellShot(contract.Shot):
     rolled: Casting | None
     damage: Damage | None
     on_target: tuple[contract.Effect, ...]
+    when_struck: contract.Blow

@@ -82,3 +82,14 @@ def written_name(name: str, is_attack: bool = False) -> str:
 
 def save_name(against: str) -> str:
     return f"{tidy(against).lower().removesuffix(' saves').removesuffix(' save').title()} save"
+
+
+_RANGED = re.compile(
+    r"\b(?:ranged?|missile|thrown|throwing|\w*(?:bow|gun)|pistol|revolver|rifle|carbine|musket|smg"
+    r"|firearm|blaster|sling|dart|javelin|shuriken|grenade|\d+ ?mm)s?\b",
+    re.I,
+)
+
+
+def reach_of(weapon: str) -> str:
+    return "ranged" if _RANGED.search(weapon) else "melee"

@@ -23,7 +23,7 @@ from oddsmith.lab.simulator.totals import (
 )
 from oddsmith.lab.step.board import new_board
 from oddsmith.lab.step.cast import Advice, cast_of
-from oddsmith.lab.step.luck import new_luck
+from oddsmith.lab.step.luck import new_stream
 from oddsmith.lab.tables.book import A_WON
 from oddsmith.lab.tables.filling import Tables
 from oddsmith.lab.tally import Z_95, Tally, wilson
@@ -70,18 +70,19 @@ def batches(
 ) -> Iterator[tuple[int, int, int]]:
     """Yield each batch as (first, count, planned). `so_far` gives (played, share in doubt)."""
     played, wanted = 0, fights or _FIRST_LOOK
-    planned = fights or _enough(0.5, margin)
+    planned = fights or enough(0.5, margin)
     while played < wanted:
         yield played, wanted - played, planned
         played, share = so_far()
         low, high = wilson(share, played)
         if not fights and played == wanted and high - low > 2 * margin:
-            wanted = planned = max(played + 200, _enough(share, margin))
+            wanted = planned = max(played + 200, enough(share, margin))
         if progress:
             progress(played, max(wanted, planned))
 
 
-def _enough(share: float, margin: float) -> int:
+def enough(share: float, margin: float) -> int:
+    """The fights needed to know such a share to within the margin."""
     return ceil(share * (1 - share) * (Z_95 / margin) ** 2)
 
 
@@ -158,7 +159,7 @@ class KernelPlayer:
             for first, book in zip(firsts, books, strict=True):
                 record = records[first]
                 batch = Batch(self._stream, first, len(record.ends), patience, MOST_ROUNDS, differ)
-                jobs.append((book, cast, new_board(cast), new_luck(True, 0), record, batch))
+                jobs.append((book, cast, new_board(cast), new_stream(), record, batch))
             lacking = SIMULATOR.run_all(simulate, jobs)
             for first in firsts:
                 rounds, records[first].work[0] = int(records[first].work[0]), 0

@@ -77,7 +77,7 @@ def _play(book: Book, cast: Cast, board: Board, luck: Luck, batch: Batch) -> tup
     lacked, resumed = book.lacks[0], cast.clock != UNOPENED
     if cast.active and not resumed:
         turn.fill_places(cast, board)
-    clock = cast.clock if resumed else turn.open_fight(book, luck)
+    clock = cast.clock if resumed else turn.open_fight(book, cast, board, luck)
     rounds = quiet = side = 0
     while book.lacks[0] == lacked:
         if clock < 0 or quiet >= batch.patience:

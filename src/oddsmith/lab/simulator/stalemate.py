@@ -15,7 +15,7 @@ from oddsmith.chance.rolled import SeededDice
 from oddsmith.engine import acts, referee
 from oddsmith.engine.acts import Effects
 from oddsmith.engine.chances import Chances, altered
-from oddsmith.engine.contract import Blow, Clock, Move, Parts, Reach, Side
+from oddsmith.engine.contract import Blow, Clock, Move, Parts, Reach, Side, Trigger
 from oddsmith.engine.fight import Fight, Fighter
 from oddsmith.engine.policies import Plans, attacks, plain_tricks, setup, usable
 from oddsmith.engine.switching import best_harm, wished
@@ -134,7 +134,10 @@ class _Search:
         # By the kind that acts, the kind on which they land, and whether they wait as pending.
         self._effects: dict[tuple[_Kind, _Kind, bool], set[Effects]] = defaultdict(set)
         self._own: dict[_Kind, set[Effects]] = defaultdict(set)
-        self._most_strikes = 1
+        self._late_backlashes: dict[_Kind, set[Effects]] = defaultdict(set)
+        # What each kind may set off at each moment.
+        self._triggered: dict[tuple[_Kind, Trigger], set[Blow]] = defaultdict(set)
+        self._most_strikes = self._most_blows = 1
 
     def run(self) -> None:
         size = 0
@@ -157,9 +160,14 @@ class _Search:
 
     def _turn(self, kind: _Kind, states: set[Parts], clock: Clock, begun: bool) -> set[Parts]:
         is_own, at_first = kind[0] == clock.side, states
+        if not begun:
+            states = self._after_triggers(kind, states, Trigger.ENTERS, list(Side))
         if is_own and not begun:
             starting = partial(acts.as_turn_starts, self._rules)
             states = self._noted(kind, (p for me in states for p in self._after(starting(me), me)))
+        if not begun:
+            states = self._after_triggers(kind, states, Trigger.TURN_STARTS, [clock.side])
+        if is_own and not begun:
             ways = ((me, way) for me in states for way, _ in self._chances.beginnings(clock, me))
             states = self._noted(kind, (altered(me, change) for me, (_, change) in ways))
         benched: set[Parts] = set()
@@ -169,15 +177,27 @@ class _Search:
             )
             states = states | benched
         places = [movers for side, movers in self._places if side == clock.side]
-        for movers in places:
+        for movers in places * self._most_blows:
             states = self._perhaps(kind, states, self._effects_of(movers, kind, pending=False))
             for _ in range(self._most_strikes if kind in movers else 0):
                 states = self._perhaps(kind, states, self._own[kind])
         states = self._perhaps(kind, states, self._effects_of(chain(*places), kind, pending=True))
+        for _ in range(self._most_strikes if is_own else 0):
+            states = self._perhaps(kind, states, self._late_backlashes[kind])
         if is_own:
             ending = partial(acts.as_turn_ends, self._rules)
             states = self._noted(kind, (p for me in states for p in self._after(ending(me), me)))
         return states | benched
+
+    def _after_triggers(
+        self, kind: _Kind, states: set[Parts], when: Trigger, sides: list[Side]
+    ) -> set[Parts]:
+        for side, owners in (place for place in self._places if place[0] in sides):
+            if side != kind[0]:
+                blows = (blow for owner in owners for blow in self._triggered[owner, when])
+                states = self._perhaps(kind, states, {it.on_target for it in blows} - {()})
+        own = {blow.on_actor for blow in self._triggered[kind, when] if kind[0] in sides}
+        return self._perhaps(kind, states, own - {()})
 
     def _effects_of(self, movers: Iterable[_Kind], kind: _Kind, pending: bool) -> set[Effects]:
         return {effects for mover in movers for effects in self._effects[mover, kind, pending]}
@@ -205,6 +225,8 @@ class _Search:
 
     def _gather_effects(self, kind: _Kind) -> None:
         for me in self._seen[kind]:
+            for when in (Trigger.ENTERS, Trigger.TURN_STARTS):
+                self._triggered[kind, when].add(acts.triggered(self._rules, when, me))
             for move in self._repertoire(kind, me):
                 most_harm, strikes = 0, 1
                 for other, target in self._targets(kind, me, move):
@@ -215,7 +237,12 @@ class _Search:
                         most_harm = max(most_harm, blow.harm)
                         self._effects[kind, other, blow.rank > 0].add(blow.on_target)
                         self._own[kind].add(blow.on_actor)
-                for harm in range(most_harm * strikes + 1 if move.elaborate else 0):
+                        if blow.backlash:
+                            due = self._late_backlashes if blow.rank else self._own
+                            due[kind].add(blow.backlash)
+                            strikes = max(strikes, 2 * len(self._places) if spreads else 2)
+                self._most_blows = max(self._most_blows, move.blows)
+                for harm in range(most_harm * strikes * move.blows + 1 if move.elaborate else 0):
                     self._own[kind].add(acts.pay(self._rules, move, me, harm))
                 self._most_strikes = max(self._most_strikes, strikes + int(move.elaborate))
 

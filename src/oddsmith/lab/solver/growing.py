@@ -29,7 +29,7 @@ from oddsmith.lab.solver.outcomes import Lister
 from oddsmith.lab.step.board import new_board
 from oddsmith.lab.step.cast import Cast
 from oddsmith.lab.step.choose import usable_moves
-from oddsmith.lab.step.luck import new_luck
+from oddsmith.lab.step.luck import new_odometer
 from oddsmith.lab.step.moments import PAGE, PHASES, RECORD, Atlas
 from oddsmith.lab.tables.book import UNOPENED
 from oddsmith.lab.tables.codes import OverBudgetError
@@ -73,8 +73,8 @@ class Grower:
         self._lister = Lister(
             cast=cast._replace(only_moves=cast.only_moves.copy()),
             board=new_board(cast, watched=True),
-            odometer=new_luck(False, cast.size),
-            probe=new_luck(False, cast.size),
+            odometer=new_odometer(cast),
+            probe=new_odometer(cast),
             states=cast.states.copy(),
             memo=self.growth.atlas.directory,
             reads=np.zeros(2 * 2 * PHASES * most_choices, np.int64),

@@ -143,7 +143,7 @@ def _play_phase(book: Book, lister: Lister, luck: Luck, moment: int) -> int:
     clock, phase = moment // PHASES, moment % PHASES
     if moment == UNOPENED:
         if cast.clock == UNOPENED:
-            return moment_of(turn.open_fight(book, luck), BEGINNING)
+            return moment_of(turn.open_fight(book, cast, board, luck), BEGINNING)
         return moment_of(cast.clock, MOVING if turn.resume(cast, board) else PASSING)
     if phase == BEGINNING:
         return moment_of(clock, MOVING if turn.begin(book, cast, board, luck, clock) else PASSING)

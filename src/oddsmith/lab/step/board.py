@@ -19,9 +19,9 @@ from oddsmith.lab.tables.book import (
     is_row,
 )
 
-# Places in `sums`: the bits flipped lately, whether a blow is pending, and how many are standing
-# and how many are away on each side.
-CHANGED, PENDING, STANDING, MISSING, SUMS = 0, 1, 2, 4, 6
+# Places in `sums`: the bits flipped lately, whether a blow is pending, how many are standing and
+# how many are away on each side, and how many have yet to be noted in `has_fallen`.
+CHANGED, PENDING, STANDING, MISSING, UNFALLEN, SUMS = 0, 1, 2, 4, 6, 7
 
 
 class Board(NamedTuple):
@@ -33,8 +33,12 @@ class Board(NamedTuple):
     foes: Array
     moves: Array
     targets: Array
+    # The blow that is pending on it.
     ranks: Array
     landings: Array
+    backlashes: Array
+    strikers: Array
+    has_fallen: Array  # whether it is out, and has no trigger still to set off
     fielded: Array
     candidates: Array
     recent: Array  # the row of its last blow
@@ -62,9 +66,11 @@ def set_up(cast: Cast, board: Board, states: Array, first: int) -> None:
         for place in range(low, high):
             state = board.states[place] = states[first + place]
             board.marks[place] = board.ranks[place] = 0
+            board.has_fallen[place] = state & OUT
             standing += not state & OUT
             away += state & AWAY != 0
         sums[STANDING + side], sums[MISSING + side] = standing, away
+    sums[UNFALLEN] = sums[STANDING] + sums[STANDING + 1]
 
 
 @inlined
@@ -82,6 +88,11 @@ def change(cast: Cast, board: Board, place: int, flips: int) -> None:
     board.states[place] ^= flips
     board.sums[CHANGED] |= flips
     board.sums[STANDING + (place >= cast.first_b)] -= flips & OUT != 0
+
+
+@inlined
+def is_decided(board: Board) -> bool:
+    return not (board.sums[STANDING] and board.sums[STANDING + 1])
 
 
 @inlined

@@ -13,7 +13,7 @@ from oddsmith.engine.referee import highest_blows
 from oddsmith.lab.kernels.source import Array
 from oddsmith.lab.step.moments import PAGE, RECORD, Atlas
 from oddsmith.lab.tables.book import BENCHED, DEAD, UNOPENED
-from oddsmith.lab.tables.filling import Numbered, Tables, surely
+from oddsmith.lab.tables.filling import Numbered, Tables
 from oddsmith.lab.tables.index import Index
 
 MENU = 3
@@ -41,8 +41,11 @@ class Cast(NamedTuple):
     moves: Array
     only_moves: Array  # for each place, the move that its policy must take, or -1
     schemers: Array  # for each place, whether it has a plain status move
+    ambushes: Array  # for each place
+    has_ambush: bool
     # For each move.
     reaches: Array
+    blows: Array
     is_attack: Array
     is_elaborate: Array
     policies: Array
@@ -52,6 +55,8 @@ class Cast(NamedTuple):
     waiting: Array
     pending_ranks: Array
     pending_landings: Array
+    pending_backlashes: Array
+    pending_strikers: Array
 
 
 def cast_of(tables: Tables, plans: Plans, advice: Advice | None = None) -> Cast:
@@ -69,9 +74,11 @@ def cast_of(tables: Tables, plans: Plans, advice: Advice | None = None) -> Cast:
         first, *others = attacks if policy == "damage" else usable
         picks_target = policy == "tactical" and not fight.is_duel
         only_moves.append(-1 if others or picks_target else tables.moves.number(first))
-    ranks, landings = [0] * size, [0] * size
-    for _, target, blow in highest_blows(fight):
-        ranks[target], landings[target] = blow.rank, tables.landings.number(surely(blow.on_target))
+    ranks, landings, backlashes, strikers = ([0] * size for _ in range(4))
+    for striker, target, blow in highest_blows(fight):
+        ranks[target], landings[target] = blow.rank, tables.number_of(blow.on_target)
+        backlashes[target], strikers[target] = tables.number_of(blow.backlash), striker
+    ambushes = [acts.ambushes(tables.rules, each.parts) for each in fight.fighters]
     teams = Numbered[tuple[Side, str]]()
     benched = [fighter.benched for fighter in fight.fighters]
     with_a_bench = {fighter.side for fighter in fight.fighters if fighter.in_reserve}
@@ -89,6 +96,9 @@ def cast_of(tables: Tables, plans: Plans, advice: Advice | None = None) -> Cast:
         moves=_ints(moves),
         only_moves=_ints(only_moves),
         schemers=_ints([bool(policies.plain_tricks(each.moves)) for each in fight.fighters]),
+        ambushes=_ints(ambushes),
+        has_ambush=any(ambushes),
+        blows=_ints([move.blows for move in tables.moves.items]),
         is_attack=_ints([move.attack for move in tables.moves.items]),
         is_elaborate=_ints([move.elaborate for move in tables.moves.items]),
         reaches=_ints([move.reach for move in tables.moves.items]),
@@ -99,6 +109,8 @@ def cast_of(tables: Tables, plans: Plans, advice: Advice | None = None) -> Cast:
         waiting=_ints([place in fight.waiting for place in range(size)]),
         pending_ranks=_ints(ranks),
         pending_landings=_ints(landings),
+        pending_backlashes=_ints(backlashes),
+        pending_strikers=_ints(strikers),
     )
 
 

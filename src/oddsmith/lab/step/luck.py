@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oddsmith.engine.contract import Trigger
 from oddsmith.lab.kernels.source import Array, inlined, wrapped
+from oddsmith.lab.step.cast import Cast
 from oddsmith.lab.tables.book import (
     ALIAS,
     ALIAS_BITS,
@@ -27,10 +29,15 @@ class Luck(NamedTuple):
     chance: Array  # of the odometer's path so far
 
 
-def new_luck(seeded: bool, size: int) -> Luck:
-    """Seeded luck, or an odometer with room for `size` creatures who all strike each other."""
-    draws = 0 if seeded else size * (2 * size + 3) * (MOST_EFFECTS + 2)
-    return Luck(seeded, np.zeros(FIRST_DIAL + 2 * draws, np.int64), np.ones(1))
+def new_stream() -> Luck:
+    return Luck(True, np.zeros(FIRST_DIAL, np.int64), np.ones(1))
+
+
+def new_odometer(cast: Cast) -> Luck:
+    """An odometer with room for a turn in which all strike each other and set off every trigger."""
+    landings = cast.size * (cast.size + 1) * (3 * int(cast.blows.max()) + len(Trigger) + 3)
+    dials = 2 * landings * (MOST_EFFECTS + 2)
+    return Luck(False, np.zeros(FIRST_DIAL + dials, np.int64), np.ones(1))
 
 
 @inlined

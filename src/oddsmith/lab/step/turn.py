@@ -9,13 +9,22 @@ from oddsmith.lab.step.board import (
     blow_row,
     change,
     in_play,
+    is_decided,
     places_of,
     recalled_blow_row,
     seen,
 )
 from oddsmith.lab.step.cast import Cast
 from oddsmith.lab.step.choose import FOE, declare
-from oddsmith.lab.step.luck import Luck, draw, draw_if_open
+from oddsmith.lab.step.landing import (
+    ENTERS,
+    TURN_STARTS,
+    land,
+    land_and_follow_up,
+    land_what_is_due,
+    trigger,
+)
+from oddsmith.lab.step.luck import Luck, draw_if_open
 from oddsmith.lab.tables.book import (
     A_WON,
     ABSENT,
@@ -33,17 +42,13 @@ from oddsmith.lab.tables.book import (
     IS_IDLE,
     KEEP,
     KEEPER,
-    LAND,
-    LANDING,
-    LANDINGS,
+    LANDING_BITS,
     LEADER,
     LOSES_TURN,
-    MARKS,
     MAY_ACT,
     NERVE,
     NERVY,
     NEXT_CLOCK,
-    NEXT_LANDING,
     ON_ACTOR,
     ON_TARGET,
     OPEN,
@@ -56,6 +61,7 @@ from oddsmith.lab.tables.book import (
     STANDING_BITS,
     STARTER,
     STARTING,
+    TRIGGERS,
     UPKEEP,
     Book,
     find,
@@ -63,9 +69,14 @@ from oddsmith.lab.tables.book import (
 
 
 @inlined
-def open_fight(book: Book, luck: Luck) -> int:
+def open_fight(book: Book, cast: Cast, board: Board, luck: Luck) -> int:
     """Roll who goes first, and return the first clock."""
-    clock: int = book.rows.cells[draw_if_open(book, luck, find(book, OPEN, 0, 0, 0)) + NEXT_CLOCK]
+    ambushing = 0
+    for place in range(cast.size if cast.has_ambush else 0):
+        if cast.ambushes[place] and not board.states[place] & ABSENT:
+            ambushing |= 1 << int(place >= cast.first_b)
+    row = find(book, OPEN, ambushing, 0, 0)
+    clock: int = book.rows.cells[draw_if_open(book, luck, row) + NEXT_CLOCK]
     return clock
 
 
@@ -78,6 +89,8 @@ def resume(cast: Cast, board: Board) -> int:
         actors += cast.waiting[place]
         board.ranks[place] = cast.pending_ranks[place]
         board.landings[place] = cast.pending_landings[place]
+        board.backlashes[place] = cast.pending_backlashes[place]
+        board.strikers[place] = cast.pending_strikers[place]
         board.sums[PENDING] |= board.ranks[place]
     return actors
 
@@ -85,7 +98,9 @@ def resume(cast: Cast, board: Board) -> int:
 @inlined
 def begin(book: Book, cast: Cast, board: Board, luck: Luck, clock: int) -> int:
     """Start a side's turn: list those who may act, and return how many there are."""
-    cells = book.rows.cells
+    cells, has_triggers = book.rows.cells, book.masks[TRIGGERS] != 0
+    for place in range(cast.size if has_triggers else 0):
+        trigger(book, cast, board, luck, ENTERS, place)
     present = in_play(cast, board, clock & 1, board.actors)
     as_they_started = not book.masks[BEGINNER] & book.masks[CHANGING]
     is_idle = as_they_started and cells[find(book, IDLE, clock, 0, 0) + IS_IDLE]
@@ -94,9 +109,11 @@ def begin(book: Book, cast: Cast, board: Board, luck: Luck, clock: int) -> int:
     actors = 0
     for i in range(present):
         place = board.actors[actors] = board.actors[i]
-        if book.masks[UPKEEP]:
-            _land_what_is_due(book, cast, board, luck, STARTING, 0, STARTER, 0, place)
-        may_act = not board.states[place] & OUT
+        if book.masks[UPKEEP] and not is_decided(board):
+            land_what_is_due(book, cast, board, luck, STARTING, 0, STARTER, 0, place)
+            if has_triggers:
+                trigger(book, cast, board, luck, TURN_STARTS, place)
+        may_act = not (board.states[place] & OUT or is_decided(board))
         if may_act and not is_idle:
             row = find(book, BEGIN, clock, seen(book, board, place, BEGINNER), 0)
             outcome = draw_if_open(book, luck, row)
@@ -106,7 +123,18 @@ def begin(book: Book, cast: Cast, board: Board, luck: Luck, clock: int) -> int:
             row = find(book, KEEP, 0, seen(book, board, place, KEEPER), 0)
             may_act = not cells[draw_if_open(book, luck, row) + LOSES_TURN]
         actors += may_act
-    return actors
+        if has_triggers:
+            land_and_follow_up(book, cast, board, luck, 0, place)
+    return _without_the_fallen(board, actors) if has_triggers else actors
+
+
+@inlined
+def _without_the_fallen(board: Board, actors: int) -> int:
+    left = 0
+    for i in range(0 if is_decided(board) else actors):
+        place = board.actors[left] = board.actors[i]
+        left += not board.states[place] & OUT
+    return left
 
 
 @inlined
@@ -117,23 +145,24 @@ def move(book: Book, cast: Cast, board: Board, luck: Luck, clock: int, actors: i
         declare(book, cast, board, luck, clock, actors, foes)
         for i in range(actors):
             _act(book, cast, board, luck, i, foes)
-            if not (board.sums[STANDING] and board.sums[STANDING + 1]):
+            if is_decided(board):
                 break
     if board.sums[PENDING]:
         board.sums[PENDING] = 0
         for place in range(cast.size):
             if board.ranks[place]:
                 board.ranks[place] = 0
-                _land(book, cast, board, luck, board.landings[place], place)
+                landing, backlash = board.landings[place], board.backlashes[place]
+                _land_blow(book, cast, board, luck, landing, place, backlash, board.strikers[place])
 
 
 @inlined
 def close(book: Book, cast: Cast, board: Board, luck: Luck, clock: int) -> int:
     """End each creature's turn, fill empty places, and return the next clock or the winner."""
     side = clock & 1
-    if book.masks[UPKEEP] and board.sums[STANDING] and board.sums[STANDING + 1]:
+    if book.masks[UPKEEP] and not is_decided(board):
         for i in range(in_play(cast, board, side, board.actors)):
-            _land_what_is_due(book, cast, board, luck, ENDING, 0, ENDER, 0, board.actors[i])
+            land_what_is_due(book, cast, board, luck, ENDING, 0, ENDER, 0, board.actors[i])
     if cast.active:
         fill_places(cast, board)
     standing = board.sums[STANDING + 1 - side]
@@ -156,23 +185,24 @@ def close(book: Book, cast: Cast, board: Board, luck: Luck, clock: int) -> int:
 @inlined
 def _act(book: Book, cast: Cast, board: Board, luck: Luck, i: int, foes: int) -> None:
     actor, chosen, target = board.actors[i], board.moves[i], board.targets[i]
-    if board.states[actor] & OUT:
-        return
-    me, cells = seen(book, board, actor, ACTOR), book.rows.cells
-    row = recalled_blow_row(book, board, chosen, me, actor, target)
-    harm, struck = 0, not board.states[target] & OUT
-    if not (cells[row + SPREADS] and cast.reaches[chosen] == FOE):
-        harm = _strike(book, cast, board, luck, row, actor, target) if struck else 0
-    else:
-        struck = False
-        for other in range(foes):
-            row = blow_row(book, board, chosen, me, board.foes[other])
-            if cells[row + SPREADS] and not board.states[board.foes[other]] & OUT:
-                harm += _strike(book, cast, board, luck, row, actor, board.foes[other])
-                struck = True
-                me = seen(book, board, actor, ACTOR)
+    cells, harm, struck = book.rows.cells, 0, False
+    for _ in range(cast.blows[chosen]):
+        if board.states[actor] & OUT:
+            return
+        me = seen(book, board, actor, ACTOR)
+        row = recalled_blow_row(book, board, chosen, me, actor, target)
+        if cells[row + SPREADS] and cast.reaches[chosen] == FOE:
+            for other in range(foes):
+                row = blow_row(book, board, chosen, me, board.foes[other])
+                if cells[row + SPREADS] and not board.states[board.foes[other]] & OUT:
+                    harm += _strike(book, cast, board, luck, row, actor, board.foes[other])
+                    struck = True
+                    me = seen(book, board, actor, ACTOR)
+        elif not board.states[target] & OUT:
+            harm += _strike(book, cast, board, luck, row, actor, target)
+            struck = True
     if cast.is_elaborate[chosen] and struck:
-        _land_what_is_due(book, cast, board, luck, PAY, chosen, PAYER, harm, actor)
+        land_what_is_due(book, cast, board, luck, PAY, chosen, PAYER, harm, actor)
 
 
 @inlined
@@ -181,45 +211,36 @@ def _strike(
 ) -> int:
     """Returns its harm, if the move is elaborate."""
     cells, blow = book.rows.cells, draw_if_open(book, luck, row)
-    if cells[blow + ON_ACTOR]:
-        _land(book, cast, board, luck, cells[blow + ON_ACTOR], actor)
-    landing, rank = cells[blow + ON_TARGET], cells[blow + RANK] & ((1 << RANK_BITS) - 1)
+    on_actor = cells[blow + ON_ACTOR] & ((1 << LANDING_BITS) - 1)
+    if on_actor:
+        land_and_follow_up(book, cast, board, luck, on_actor, actor)
+    landing, backlash = cells[blow + ON_TARGET], cells[blow + ON_ACTOR] >> LANDING_BITS
+    rank = cells[blow + RANK] & ((1 << RANK_BITS) - 1)
     if not rank:
-        _land(book, cast, board, luck, landing, target)
+        _land_blow(book, cast, board, luck, landing, target, backlash, actor)
     elif rank > board.ranks[target] or not board.ranks[target]:
         board.ranks[target], board.landings[target] = rank, landing
+        board.backlashes[target], board.strikers[target] = backlash, actor
         board.sums[PENDING] = 1
     harm: int = cells[blow + RANK] >> RANK_BITS
     return harm
 
 
 @inlined
-def _land(book: Book, cast: Cast, board: Board, luck: Luck, landing: int, place: int) -> None:
-    if board.states[place] & OUT:
-        return
-    while landing:
-        row = find(book, LAND, landing, seen(book, board, place, LANDINGS + landing), 0)
-        outcome = draw(book, luck, row)
-        change(cast, board, place, book.rows.cells[outcome + CHANGE])
-        board.marks[place] += book.rows.cells[outcome + MARKS]
-        landing = book.rows.cells[outcome + NEXT_LANDING]
-
-
-@helper
-def _land_what_is_due(
+def _land_blow(
     book: Book,
     cast: Cast,
     board: Board,
     luck: Luck,
-    topic: int,
-    move: int,
-    reader: int,
-    harm: int,
-    place: int,
+    landing: int,
+    target: int,
+    backlash: int,
+    actor: int,
 ) -> None:
-    """Ask a rule what lands on a creature now."""
-    row = find(book, topic, move, seen(book, board, place, reader), harm)
-    _land(book, cast, board, luck, book.rows.cells[row + LANDING], place)
+    if not board.states[target] & OUT:
+        land(book, cast, board, luck, landing, target)
+        if backlash | book.masks[TRIGGERS]:
+            land_and_follow_up(book, cast, board, luck, backlash, actor)
 
 
 @helper

@@ -16,14 +16,15 @@ ABSENT = OUT | BENCHED
 
 # A row's tag is its topic, plus TOPICS times the number of its clock, move or landing.
 OPEN, BEGIN, IDLE, BLOW, LAND, CLOSE, HEALTH, SETUP = range(1, 9)
-STARTING, KEEP, ENDING, AVAILABLE, PAY, PROMISE, PRICE, NERVE, WITHDRAW = range(9, 18)
+STARTING, KEEP, ENDING, AVAILABLE, PAY, PROMISE, PRICE, NERVE, WITHDRAW, TRIGGER = range(9, 19)
 TOPICS = 32
 
 # Places in `masks`. CHANGING has the parts that have been seen to change. UPKEEP is 0 while nothing
-# can happen to anyone as a turn starts or ends. A landing's mask is at LANDINGS plus its number.
+# can happen to anyone as a turn starts or ends, and TRIGGERS while nobody has a trigger. A
+# landing's mask is at LANDINGS plus its number.
 BEGINNER, ACTOR, TARGET, LEADER, HEALTHY, SURVIVOR, SCHEMER = range(7)
-STARTER, KEEPER, ENDER, USER, PAYER, PROMISED, PRICED, NERVY, WITHDRAWN = range(7, 16)
-CHANGING, UPKEEP, LANDINGS = range(16, 19)
+STARTER, KEEPER, ENDER, USER, PAYER, PROMISED, PRICED, NERVY, WITHDRAWN, TRIGGERER = range(7, 17)
+CHANGING, UPKEEP, TRIGGERS, LANDINGS = range(17, 21)
 
 # A clock's number is 4 * its index, plus its side, plus NEW_ROUND if it begins a round. In place
 # of a clock there may be one of the others.
@@ -39,11 +40,13 @@ ALIAS, SHARE_BITS, ALIAS_BITS = 0, 40, 22
 NEXT_CLOCK = 1  # OPEN and CLOSE
 CHANGE, MAY_ACT, MARKS, NEXT_LANDING = 1, 2, 2, 3  # BEGIN and LAND
 LOSES_TURN = 1  # KEEP
-ON_TARGET, ON_ACTOR, RANK = 1, 2, 3  # BLOW
+ON_TARGET, ON_ACTOR, RANK = 1, 2, 3  # BLOW and TRIGGER
 # A CLOSE row's key has how many are standing, and above these bits, how many are away.
 STANDING_BITS = 8
 # An elaborate move's blow has its harm in the same cell as its rank, above these bits.
 RANK_BITS = 32
+# A blow has its backlash in the same cell as its landing on the actor, above these bits.
+LANDING_BITS = 32
 
 MOST_LACKS = 2048
 # In one landing. It bounds the draws that a phase can make.

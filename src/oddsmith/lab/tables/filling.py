@@ -10,7 +10,7 @@ import numpy as np
 from oddsmith.engine import acts, policies
 from oddsmith.engine.acts import Effects
 from oddsmith.engine.chances import Difference, altered, chances_of
-from oddsmith.engine.contract import Blow, Clock, Move, Parts, Side, Troop
+from oddsmith.engine.contract import Blow, Clock, Move, Parts, Side, Trigger, Troop
 from oddsmith.engine.fight import Fight, Fighter
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import RuleError
@@ -102,9 +102,12 @@ class Tables:
             layout.PRICED: declared("price", "me"),
             layout.NERVY: declared("nerve", "me") if rules.has_live_nerve else frozenset(),
             layout.WITHDRAWN: frozenset(fight.fighters[0].parts._fields),
+            layout.TRIGGERER: declared("triggered", "me"),
         }
         self._killers: dict[str, bool] = {}
-        self._starts_with_upkeep = any(self.chances.needs_upkeep(k.parts) for k in self.codes.kinds)
+        starts = [kind.parts for kind in self.codes.kinds]
+        self._starts_with_upkeep = any(map(self.chances.needs_upkeep, starts))
+        self._starts_with_triggers = any(map(self.chances.has_triggers, starts))
 
     def book(self) -> Book:
         """The tables as they stand, with an empty list of what they lack."""
@@ -113,7 +116,7 @@ class Tables:
             self._masks_for = codes.version
             self._masks = [*map(codes.mask, self._readers.values()), codes.changing]
             self._masks[layout.SCHEMER] |= KIND  # for its moves
-            self._masks.append(self._has_upkeep())
+            self._masks += self._has_upkeep(), self._has_triggers()
         new = self.landings.items[len(self._masks) - layout.LANDINGS :]
         self._masks += (codes.mask(self._read_by(way[:1] for way, _ in each.ways)) for each in new)
         return self._rows.book(np.array(self._masks, np.int64))
@@ -139,6 +142,10 @@ class Tables:
             for fighter, state in zip(self.fight.fighters, states, strict=True)
             if not state & AWAY
         )
+
+    def number_of(self, effects: Effects) -> int:
+        """The number of the landing in which these effects are sure."""
+        return self.landings.number(surely(effects)) if effects else 0
 
     def _cost(self, key: Key) -> int:
         """What a row takes from the budget: 1 for each set of effects that it is made from."""
@@ -169,9 +176,11 @@ class Tables:
                 closings = chances.closings(clock, troop, me)
                 return Row([(p, self.clocks.number(after), 0, 0) for after, p in closings])
             case layout.OPEN:
-                return Row(
-                    [(p, self.clocks.number(clock), 0, 0) for clock, p in chances.openings()]
-                )
+                openings = chances.openings([side for side in Side if number >> side & 1])
+                return Row([(p, self.clocks.number(clock), 0, 0) for clock, p in openings])
+            case layout.TRIGGER:
+                on_foes, on_itself, *_ = acts.triggered(self.rules, Trigger(number), me)
+                return Row([(1.0, self.number_of(on_foes), self.number_of(on_itself), 0)])
             case layout.HEALTH:
                 return Row(worth=acts.health(self.rules, me))
             case layout.STARTING:
@@ -208,16 +217,18 @@ class Tables:
             and self._is_a_start(actor, layout.ACTOR)
             and self._is_a_start(target, layout.TARGET)
         )
-        alike: dict[tuple[Effects, int, Effects], list[tuple[Blow, float]]] = defaultdict(list)
+        alike: dict[tuple[int, int, Effects], list[tuple[Blow, float]]] = defaultdict(list)
         for blow, chance in blows:
             harm_paid_for = blow.harm if move.elaborate else 0
             rank = blow.rank | harm_paid_for << layout.RANK_BITS
-            alike[blow.on_actor, rank, () if is_common else blow.on_target].append((blow, chance))
+            backlash = self.number_of(blow.backlash)
+            on_actor = self.number_of(blow.on_actor) | backlash << layout.LANDING_BITS
+            alike[on_actor, rank, () if is_common else blow.on_target].append((blow, chance))
         outcomes = []
         for (on_actor, rank, _), those in alike.items():
             total = sum(chance for _, chance in those)
             landing = Landing(tuple((blow.on_target, chance / total) for blow, chance in those))
-            outcomes.append((total, number(landing), number(surely(on_actor)), rank))
+            outcomes.append((total, number(landing), on_actor, rank))
         return Row(outcomes, spreads, harm)
 
     def _land_row(self, landing: Landing, state: int) -> Row:
@@ -251,12 +262,16 @@ class Tables:
         return self._killers[rule]
 
     def _landing(self, effects: Effects) -> Row:
-        return Row(answer=self.landings.number(surely(effects)))
+        return Row(answer=self.number_of(effects))
 
     def _has_upkeep(self) -> bool:
-        readers = (layout.STARTER, layout.KEEPER, layout.ENDER)
+        readers = (layout.STARTER, layout.KEEPER, layout.ENDER, layout.TRIGGERER)
         may_change = any(self._masks[reader] & self.codes.changing for reader in readers)
         return may_change or self._starts_with_upkeep
+
+    def _has_triggers(self) -> bool:
+        may_change = self._masks[layout.TRIGGERER] & self.codes.changing
+        return bool(may_change) or self._starts_with_triggers
 
     def _is_a_start(self, seen: int, reader: int) -> bool:
         if reader not in self._starts:

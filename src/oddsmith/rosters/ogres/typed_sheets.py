@@ -26,10 +26,9 @@ from oddsmith.games.ogres.text.stat_lines import (
     MOST_VITALITY,
     NO_ATTACK,
     plain_attacks,
-    reach_of,
 )
 from oddsmith.games.ogres.text.tiers import tiers_of
-from oddsmith.games.ogres.vocabulary import ABILITIES, FIELDS, TIER_MARKS
+from oddsmith.games.ogres.vocabulary import ABILITIES, FIELDS, TIER_MARKS, reach_of
 from oddsmith.rosters.ogres.sheet_lines import checked_length, lines_with_facts
 from oddsmith.rosters.roster import with_name
 from oddsmith.words import fold, is_slip_for, quoted, tidy

@@ -5,6 +5,7 @@ from dataclasses import replace
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import Blow, Effect, Reach, reads
 from oddsmith.games.abilities.riders import effects_of
+from oddsmith.games.abilities.triggers import when_struck
 from oddsmith.games.damage import Damage
 from oddsmith.games.odd.creature import Move, Parts
 from oddsmith.games.odd.rules.accuracy import results_to_beat
@@ -16,7 +17,7 @@ from oddsmith.games.odd.signatures import OddRules
 
 @reads(
     actor="detachment",
-    target="armor detachment",
+    target="armor detachment traits",
     through=["is_immune", "is_spared", "boosts", "thresholds"],
 )
 def aim(rules: OddRules, move: Move, actor: Parts, target: Parts) -> Shot:
@@ -29,8 +30,11 @@ def aim(rules: OddRules, move: Move, actor: Parts, target: Parts) -> Shot:
     if rules.is_immune(move, target):
         return Shot(spreads=spreads, immune=True, on_actor=on_actor)
     shot = Shot(spreads=spreads, on_actor=on_actor)
-    if move.riders:
-        riders = [rider for rider in move.riders if rider.onto == move.reach]
+    riders = [rider for rider in move.riders if rider.onto == move.reach]
+    if target.traits and (move.damage or move.flat):
+        roused, backlash = when_struck(rules, target, rules.kinds_of(move))
+        riders, shot = riders + roused, replace(shot, backlash=backlash)
+    if riders:
         spared = [rider for rider in riders if rules.is_spared(rider, target)]
         shot = replace(
             shot,
@@ -71,7 +75,7 @@ def roll(rules: OddRules, shot: Shot, dice: Dice) -> Blow:
     hits = f"hits for {rolled}"
     dice.say(f"{hits}, {harm} after Armor" if harm != rolled else hits, hits)
     rank = rolled if rules.options.gang_up == "highest" else 0
-    return Blow((Effect("wound", harm), *shot.on_target), shot.on_actor, harm, rank)
+    return Blow((Effect("wound", harm), *shot.on_target), shot.on_actor, harm, rank, shot.backlash)
 
 
 def _told(reason: str, size: int) -> str:

@@ -2,12 +2,12 @@
 
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import Amount, Changes, reads
+from oddsmith.games.abilities.traits import Is
 from oddsmith.games.damage import Damage
 from oddsmith.games.odd.creature import Move, Parts
 from oddsmith.games.odd.rules.kinds import traits_against
 from oddsmith.games.odd.shots import Pool
 from oddsmith.games.odd.signatures import OddRules
-from oddsmith.games.odd.traits import Is
 
 SIZES = (4, 6, 8, 10, 12)
 

@@ -3,20 +3,20 @@
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import Changes, Effect, reads
 from oddsmith.games.abilities.ability import Use
-from oddsmith.games.abilities.conditions import starting_effects
-from oddsmith.games.abilities.riders import effects_of
+from oddsmith.games.abilities.conditions import suffer
+from oddsmith.games.abilities.riders import Rider, effects_of
 from oddsmith.games.abilities.uses import spending
 from oddsmith.games.damage import Damage
 from oddsmith.games.odd.creature import SCORES, Move, Parts
 from oddsmith.games.odd.rules.wounds import with_strength_lost
 from oddsmith.games.odd.signatures import OddRules
-from oddsmith.games.odd.traits import Is
 
 _ALL_THE_REST = 1000
 
 
 def use_of(rules: OddRules, move: Move, harm: float = 0) -> Use:
-    return Use(rules.conditions(), harm, "pierce" if move.ignores_armor else "strike")
+    strike = "pierce" if move.ignores_armor else "strike"
+    return Use(rules.conditions(), harm, strike, only_hinders=move.blast and not move.attack)
 
 
 @reads(me="types traits")
@@ -27,17 +27,10 @@ def pay(rules: OddRules, move: Move, me: Parts, harm: int) -> tuple[Effect, ...]
     return (*spending(move), *effects_of(felt, use_of(rules, move, harm)))
 
 
-@reads(me="traits conditions")
-def as_turn_starts(rules: OddRules, me: Parts) -> tuple[Effect, ...]:
-    """What lands on a creature as its turn starts: regeneration, then conditions' damage."""
-    regaining = (trait.amount for trait in me.traits if trait.being == Is.REGENERATING)
-    return (*(Effect("heal", amount) for amount in regaining), *starting_effects(rules, me))
-
-
 @reads(through=["wound"])
 def fester(rules: OddRules, me: Parts, condition: str, dice: Dice) -> Changes:
     """A condition's damage is a wound with no Armor."""
-    dice.announce(f"suffers from being {condition}")
+    suffer(rules, me, condition, dice)
     return rules.wound(me, rules.conditions()[condition].damage, dice)
 
 
@@ -53,7 +46,7 @@ def pierce(rules: OddRules, me: Parts, amount: Damage, dice: Dice) -> Changes:
     return rules.wound(me, dice.by_actor(amount.roll), dice)
 
 
-@reads(me="strength dex wil traits spared out")
+@reads(me="hp strength dex wil traits spared out rises_with")
 def sap(rules: OddRules, me: Parts, loss: tuple[str, Damage], dice: Dice) -> Changes:
     """Direct damage. Loss of STR calls for the usual save, and DEX or WIL at 0 puts it out."""
     score, amount = loss[0], dice.by_actor(loss[1].roll)
@@ -85,6 +78,23 @@ def restore(rules: OddRules, me: Parts, gain: tuple[str, Damage], dice: Dice) ->
     after = max(before, min(before + dice.by_actor(gain[1].roll), getattr(me, f"full_{part}")))
     dice.say(f"regains {after - before} {score}: now {after}")
     return {part: after}
+
+
+@reads(me="armor armor_lost")
+def dent(rules: OddRules, me: Parts, by: int, dice: Dice) -> Changes:
+    """Armor falls for the fight, from as much as counts, to 0 at least."""
+    armor = max(0, min(me.armor, rules.options.armor_cap) - by)
+    dice.say(f"is now at {armor} Armor", "has its Armor damaged")
+    return {"armor": armor, "armor_lost": me.armor_lost + me.armor - armor}
+
+
+@reads(me="types traits")
+def unless_spared(rules: OddRules, me: Parts, rider: Rider, dice: Dice) -> Changes:
+    """Pass over the effects of a trigger that the creature is proof against."""
+    if not rules.is_spared(rider, me):
+        return {}
+    dice.say(f"is proof against '{rider}'")
+    return {"avoid": len(effects_of([rider], Use(rules.conditions())))}
 
 
 @reads(me="spared")

@@ -10,9 +10,9 @@ from oddsmith.games.abilities.ability import Use
 from oddsmith.games.abilities.condition_table import USUAL, Condition, amended
 from oddsmith.games.abilities.effects import Afflict, Sap
 from oddsmith.games.abilities.riders import Rider
+from oddsmith.games.abilities.traits import MINDLESS, Is
 from oddsmith.games.odd.creature import Move, Parts
 from oddsmith.games.odd.signatures import OddRules
-from oddsmith.games.odd.traits import MINDLESS, Is
 from oddsmith.words import one_of
 
 # The words of a weapon's name that imply a kind, besides the kind's own name.
@@ -61,7 +61,8 @@ def kinds_of(rules: OddRules, move: Move) -> set[str]:
     kinds = {move.type, *move.tags, "all"}
     name = "" if move.is_from_the_dex else _DENIED.sub("", move.name.lower())
     for word in re.findall(r"[a-z]+|\+\d", name):
-        kinds.update({word}.intersection(rules.options.tags))
+        kinds.update({word}.intersection(tags_of(rules)))
+        kinds.update(kind for kind, names in rules.options.weapons.items() if _is_one(word, names))
         kinds.update(kind for kind, words in _IMPLYING.items() if words.fullmatch(word))
     if kinds & _COLD:
         kinds |= _COLD
@@ -70,6 +71,17 @@ def kinds_of(rules: OddRules, move: Move) -> set[str]:
     if "ranged" not in kinds:
         kinds.add("melee")
     return kinds
+
+
+def tags_of(rules: OddRules) -> tuple[str, ...]:
+    """The words, besides types, that say what kind of attack a move is."""
+    return (*rules.options.tags, *rules.options.weapons)
+
+
+def _is_one(word: str, weapons: tuple[str, ...]) -> bool:
+    """Whether a word is or ends in one of these names, as "longswords" does."""
+    ends = tuple(name + plural for name in weapons for plural in ("", "s", "es"))
+    return word.endswith(ends) and not word.startswith(("elbow", "rainbow"))
 
 
 @reads(target="types traits")

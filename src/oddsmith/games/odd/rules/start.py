@@ -1,15 +1,22 @@
 """What a creature brings to a fight, and what it has left."""
 
+from dataclasses import replace
+
 from oddsmith.engine.contract import Side, reads
+from oddsmith.games.abilities.traits import FEARLESS, MINDLESS, RISES
+from oddsmith.games.abilities.triggers import has_an_entrance, traits_in_force
 from oddsmith.games.odd.creature import UNARMED, Creature, Move, Parts
 from oddsmith.games.odd.signatures import OddRules
-from oddsmith.games.odd.traits import FEARLESS, MINDLESS
 
 
 def start(rules: OddRules, creature: Creature, side: Side) -> Parts:
     """A creature's parts as a fight begins."""
     is_mindless = not creature.wil and rules.has_abilities_on
-    blows = (move.damage.highest if move.damage else 2 * move.flat for move in creature.moves)
+    traits, known = (
+        traits_in_force(creature.traits, rules.options.given),
+        _in_force(rules, creature),
+    )
+    blows = (move.blows * (move.damage.highest if move.damage else 2 * move.flat) for move in known)
     return Parts(
         hp=creature.hp,
         strength=creature.strength,
@@ -23,16 +30,31 @@ def start(rules: OddRules, creature: Creature, side: Side) -> Parts:
         full_hp=creature.hp,
         full_dex=creature.dex,
         full_wil=creature.wil,
-        traits=(*creature.traits, FEARLESS, MINDLESS) if is_mindless else creature.traits,
+        traits=(*traits, FEARLESS, MINDLESS) if is_mindless else traits,
         menace=max([4, *blows]) // 2,
+        rises_with=(creature.hp, creature.strength) if RISES in traits else (),
+        has_entered=not has_an_entrance(traits),
     )
 
 
 def moves(rules: OddRules, creature: Creature) -> tuple[Move, ...]:
     """A creature's moves, with the unarmed attack if it has no unlimited attack on HP."""
-    known = creature.moves
-    armed = any((move.damage or move.flat) and move.usable and not move.uses for move in known)
-    return known if armed else (*known, UNARMED)
+    return _in_force(rules, creature)
+
+
+def _in_force(rules: OddRules, creature: Creature) -> tuple[Move, ...]:
+    """A move for a given circumstance takes the place of any usual one of its name."""
+    given = rules.options.given
+    special = {move.name for move in creature.moves if move.circumstance in given}
+    known = [
+        move
+        for move in creature.moves
+        if (move.circumstance in given if move.circumstance else move.name not in special)
+    ]
+    if not any((move.damage or move.flat) and move.usable and not move.uses for move in known):
+        known.append(UNARMED)
+    blows = max((trait.times for trait in traits_in_force(creature.traits, given)), default=1)
+    return tuple(replace(it, blows=blows) if it.attack and blows > 1 else it for it in known)
 
 
 @reads(me="hp strength")

@@ -10,7 +10,7 @@ from oddsmith.engine.fight import Fighter
 from oddsmith.engine.options import whole
 from oddsmith.errors import IllegalMoveError
 from oddsmith.games.abilities import at_the_table
-from oddsmith.games.abilities.at_the_table import set_condition, shown_conditions
+from oddsmith.games.abilities.at_the_table import set_condition, shown_conditions, shown_traits
 from oddsmith.games.odd.creature import SAVES, SCORES, Creature, Move, Parts
 from oddsmith.games.odd.rules.accuracy import chain_of
 from oddsmith.games.odd.rules.effects import score_for
@@ -27,7 +27,7 @@ _ONCE_UNBOUNDED, _ONCE_THE_MOST = ("accuracy_steps", "evasion_steps", "full_stre
 _LASTING = (
     *_RESTORABLE,
     *(f"full_{part}" for part in _RESTORABLE),
-    *("armor", "detachment", "out", "spared"),
+    *("detachment", "out", "spared"),
 )
 
 
@@ -45,7 +45,7 @@ def status(rules: OddRules, me: Parts) -> dict[str, object]:
         "evasion": {"steps": me.evasion_steps, "result": me.evasion},
         "spared": me.spared,
         "conditions": shown_conditions(me),
-        "traits": [str(trait) for trait in me.traits],
+        "traits": shown_traits(me),
     }
 
 
@@ -100,10 +100,11 @@ def withdraw(rules: OddRules, me: Parts) -> Changes:
 def carry(rules: OddRules, me: Parts, rest: str) -> Changes:
     """A short rest restores HP, and a week's rest restores scores and uses. The dead stay dead.
 
-    No rest lowers anything, and conditions end with the fight. That a short rest brings back one
-    who was put out alive, unless its HP, DEX or WIL is gone, is our ruling.
+    No rest lowers anything. Conditions and damage to Armor end with the fight. That a short rest
+    brings back one who was put out alive, unless its HP, DEX or WIL is gone, is our ruling.
     """
     lasting: Changes = {part: getattr(me, part) for part in _LASTING}
+    lasting = {**lasting, "armor": me.armor + me.armor_lost}
     if rest == "week" and me.strength:
         return {**lasting, **_restored(me, *_RESTORABLE), "out": False, "spared": False}
     lasting = {**lasting, "spent": me.spent}
@@ -119,7 +120,8 @@ def _restored(me: Parts, *parts: str) -> Changes:
 
 def word_move(move: Move) -> str:
     """A move's details for a card, without its uses, which are shown apart as they are spent."""
-    return ", ".join(details_of(replace(move, uses=0)))
+    blows = [f"{move.blows} blows"] if move.blows > 1 else []
+    return ", ".join([*details_of(replace(move, uses=0)), *blows])
 
 
 def word_out(me: Parts) -> str:

@@ -6,16 +6,17 @@ from oddsmith.chance.enumerator import chance_of
 from oddsmith.engine.contract import Reach, reads
 from oddsmith.games.abilities.ability import Victim
 from oddsmith.games.abilities.riders import worth_of
+from oddsmith.games.abilities.traits import FIGHTS_ON
 from oddsmith.games.abilities.uses import A_USE
 from oddsmith.games.odd.creature import SCORES, Move, Parts
 from oddsmith.games.odd.rules.effects import score_for, use_of
 from oddsmith.games.odd.signatures import OddRules
-from oddsmith.games.odd.traits import FIGHTS_ON
 
 _USUAL_BLOW = 3.5
 
 _READS = (
     "hp strength dex wil full_hp full_strength full_dex full_wil types traits conditions menace"
+    " armor"
 )
 
 
@@ -59,6 +60,7 @@ def _victim(rules: OddRules, me: Parts) -> Victim:
         scores={name: (getattr(me, it), getattr(me, f"full_{it}")) for name, it in SCORES.items()},
         passes=lambda save: _passes(rules, score_for(me, save)),
         stands=None if FIGHTS_ON in me.traits else lambda strength: _passes(rules, strength),
+        armor=me.armor,
     )
 
 

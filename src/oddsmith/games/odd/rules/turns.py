@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import Changes, Clock, Side, Troop, reads
+from oddsmith.games.abilities.traits import FEARLESS
 from oddsmith.games.odd.creature import Parts
 from oddsmith.games.odd.signatures import OddRules
-from oddsmith.games.odd.traits import FEARLESS
 
 
 class Memory(NamedTuple):

@@ -2,9 +2,9 @@
 
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import Amount, Changes, reads
+from oddsmith.games.abilities.traits import FIGHTS_ON
 from oddsmith.games.odd.creature import Parts
 from oddsmith.games.odd.signatures import OddRules
-from oddsmith.games.odd.traits import FIGHTS_ON
 
 LAST_SCAR, _MORTAL_SCAR = 12, 11
 
@@ -19,7 +19,7 @@ def after_armor(rules: OddRules, roll: int, armor: int) -> Amount:
     return max(0, roll - min(armor, rules.options.armor_cap))
 
 
-@reads(me="hp strength traits spared", through=["scar"])
+@reads(me="hp strength traits spared rises_with", through=["scar"])
 def wound(rules: OddRules, me: Parts, damage: int, dice: Dice) -> Changes:
     """Damage comes off HP, then off STR, which calls for a save against the new STR."""
     if not damage:
@@ -29,7 +29,7 @@ def wound(rules: OddRules, me: Parts, damage: int, dice: Dice) -> Changes:
         dice.say(f"takes {damage}: {me.hp - damage} HP left", "is hurt")
         scarred = damage == me.hp and rules.scar(me, damage, dice)
         if scarred and damage == _MORTAL_SCAR:
-            return {"hp": 0, "mark": True, **rules.put_out(me, None, dice)}
+            return {"hp": 0, "mark": True, **(_risen(me, dice) or rules.put_out(me, None, dice))}
         return {"hp": me.hp - damage, "mark": scarred}
     strength = max(0, me.strength - (damage - me.hp))
     dice.say(f"takes {damage}: 0 HP, and STR falls to {strength}", "is wounded")
@@ -38,14 +38,26 @@ def wound(rules: OddRules, me: Parts, damage: int, dice: Dice) -> Changes:
 
 def with_strength_lost(rules: OddRules, me: Parts, strength: int, dice: Dice) -> Changes:
     if not strength:
-        dice.announce("is dead")
-        return {"strength": 0, "out": True}
+        if not me.rises_with:
+            dice.announce("is dead")
+        return _risen(me, dice) or {"strength": 0, "out": True}
     if FIGHTS_ON in me.traits:
         dice.say("needs no save, and fights on")
         return {"strength": strength}
-    stands = rules.save(strength, "STR save", dice)
-    dice.announce("passes, and fights on" if stands else "fails, and is out")
-    return {"strength": strength, "out": not stands}
+    if rules.save(strength, "STR save", dice):
+        dice.announce("passes, and fights on")
+        return {"strength": strength}
+    dice.announce("fails" if me.rises_with else "fails, and is out")
+    return _risen(me, dice) or {"strength": strength, "out": True}
+
+
+def _risen(me: Parts, dice: Dice) -> Changes:
+    """The changes for one who stands again in place of going out, or none if it cannot."""
+    if not me.rises_with:
+        return {}
+    hp, strength = me.rises_with
+    dice.say(f"falls, and rises again with {hp} HP and {strength} STR", "falls, and rises again")
+    return {"hp": hp, "strength": strength, "rises_with": ()}
 
 
 @reads(me="player")

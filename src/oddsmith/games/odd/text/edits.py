@@ -5,14 +5,20 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from oddsmith.errors import UnreadableError, within
+from oddsmith.games.abilities.traits import Is, Trait
 from oddsmith.games.damage import DAMAGE, read_damage
 from oddsmith.games.odd.creature import SCORES, UNARMED, Creature, Move, new_move
 from oddsmith.games.odd.signatures import OddRules
 from oddsmith.games.odd.text.move_details import details_of
 from oddsmith.games.odd.text.moves import write_move
-from oddsmith.games.odd.text.stat_lines import MOST_MOVES, MOST_SCORE, PRINTED_SCORES, read_pieces
+from oddsmith.games.odd.text.stat_lines import (
+    MOST_MOVES,
+    MOST_SCORE,
+    PRINTED_SCORES,
+    read_pieces,
+    whole_pieces,
+)
 from oddsmith.games.odd.text.warnings import advice
-from oddsmith.games.odd.traits import Is
 from oddsmith.words import fold, listed, quoted
 
 _FIELDS = {"HP": "hp", "Armor": "armor", **SCORES}
@@ -24,7 +30,7 @@ def add_abilities(creature: Creature, text: str, rules: OddRules) -> Creature:
     scores = {score: getattr(creature, field) for score, field in _FIELDS.items()} | line.scores
     checked = rules.game.read(", ".join(f"{n} {score}" for score, n in scores.items()), rules)
     creature = replace(creature, **{field: getattr(checked, field) for field in _FIELDS.values()})
-    for piece in line.pieces:
+    for piece in whole_pieces(line.pieces, rules):
         for each in _as_whole_moves(piece, creature):
             creature = _with_piece(creature, each, piece, rules)
     return creature
@@ -52,12 +58,13 @@ def _with_piece(creature: Creature, piece: str, as_typed: str, rules: OddRules) 
         raise UnreadableError(f"{quoted(asides[0])} is no ability.{advice(as_typed, rules)}")
     known = list(creature.moves)
     for move in moves:
-        same = (at for at, each in enumerate(known) if fold(each.name) == fold(move.name))
+        same = (at for at, each in enumerate(known) if _called(each) == _called(move))
         at = next(same, len(known))
         known[at : at + 1] = [move]
     within(len(known), 0, MOST_MOVES, "The number of moves")
-    regenerates = any(trait.being == Is.REGENERATING for trait in traits)
-    kept = [each for each in creature.traits if not (regenerates and each.being == Is.REGENERATING)]
+    # A new amount takes the place of the old.
+    amounts = {_sort_of(it) for it in traits if it.being in (Is.REGENERATING, Is.QUICK)}
+    kept = [each for each in creature.traits if _sort_of(each) not in amounts]
     return replace(
         creature,
         armor=within(creature.armor + worn, 0, MOST_SCORE, "Armor"),
@@ -68,10 +75,19 @@ def _with_piece(creature: Creature, piece: str, as_typed: str, rules: OddRules) 
     )
 
 
+def _sort_of(trait: Trait) -> tuple[Is, str, str]:
+    return trait.being, trait.score, trait.circumstance
+
+
+def _called(move: Move) -> tuple[str, str]:
+    return fold(move.name), move.circumstance
+
+
 def with_damage(creature: Creature, moves: Collection[str], text: str, rules: OddRules) -> Creature:
     damage = read_damage(text)
     known = list(creature.moves)
-    if UNARMED in rules.moves(creature) and UNARMED not in known and UNARMED.name in moves:
+    is_unarmed = any(move.name == UNARMED.name for move in rules.moves(creature))
+    if is_unarmed and UNARMED not in known and UNARMED.name in moves:
         known.append(UNARMED)
     chosen = [move for move in known if move.name in moves and move.damage]
     if not chosen:
@@ -96,7 +112,7 @@ def without_abilities(creature: Creature) -> Creature:
 
 def _plain_part(move: Move) -> Move | None:
     shifts = tuple(rider for rider in move.riders if rider.sure_shift)
-    if not (move.damage or shifts):
+    if move.circumstance or not (move.damage or shifts):
         return None
     bare = new_move(move.name, move.damage, riders=shifts, blast=move.blast)
     return replace(

@@ -7,10 +7,11 @@ from oddsmith.errors import UnreadableError
 from oddsmith.games.abilities.ability import Words
 from oddsmith.games.abilities.effects import ABILITY_WORDS
 from oddsmith.games.abilities.phrases import read_uses, uses_in_words
-from oddsmith.games.abilities.riders import ONTO, Rider, read_rider
+from oddsmith.games.abilities.riders import Rider, amended_rider, read_rider
 from oddsmith.games.damage import DAMAGE, Damage, read_damage
 from oddsmith.games.odd.creature import SAVES, SCORES, Move, new_move
 from oddsmith.games.odd.dex.facts import is_a_dex_move
+from oddsmith.games.odd.rules.kinds import tags_of
 from oddsmith.games.odd.signatures import OddRules
 from oddsmith.words import is_slip_for, quoted
 
@@ -29,7 +30,22 @@ _FLAGS = {
 }
 # In "STR save, poisoned", we cannot tell what the save guards against, so neither is counted.
 _A_LOOSE_GUARD = re.compile(r"(?:\w+ )?saves?|\d+ ?%|\d+ in \d+|(?:if|unless|when|on a) .*", re.I)
-_NO_SLIPS = ("charged", "buried", "burner", "slivers")
+_NO_SLIPS = (
+    "charged",
+    "buried",
+    "burner",
+    "slivers",
+    "flashing",
+    "smashing",
+    "splashing",
+    "slashed",
+    "blurt",
+)
+
+
+def words_of(rules: OddRules) -> Words:
+    kinds = (*rules.options.type_chart, *tags_of(rules))
+    return Words(ABILITY_WORDS, rules.conditions(), SCORES, SAVES, kinds=kinds)
 
 
 class Details:
@@ -37,13 +53,12 @@ class Details:
 
     def __init__(self, name: str, copies: int, rules: OddRules) -> None:
         self._name, self._copies, self._rules = name, copies, rules
-        self._words = Words(ABILITY_WORDS, rules.conditions(), SCORES, SAVES)
+        self._words = words_of(rules)
         self._damage: Damage | None = None
         self._type, self._flat, self._uses = "", 0, 0
         self._tags: list[str] = []
         self._flags: dict[str, bool] = {}
         self._riders: list[Rider] = []
-        self._aimed = 0
         self.extras: list[str] = []
 
     def move(self) -> Move | None:
@@ -65,6 +80,9 @@ class Details:
         )
 
     def read(self, detail: str) -> None:
+        if self._riders and (amended := amended_rider(self._riders[-1], detail, self._words)):
+            self._riders[-1] = amended
+            return
         rider = read_rider(detail, self._words)
         amount = rider.sure_damage if rider else None
         if not (self._damage or self._flat) and (amount or not rider):
@@ -100,10 +118,7 @@ class Details:
             self.extras.append(f"ignores {word.partition(' and ')[2].upper()}")
         elif word in self._rules.options.type_chart and not self._type:
             self._type = word
-        elif word in ONTO and self._riders[self._aimed :]:
-            self._riders[-1] = self._riders[-1]._replace(onto=ONTO[word])
-            self._aimed = len(self._riders)
-        elif word in self._rules.options.tags:
+        elif word in tags_of(self._rules):
             self._tags.append(word)
         elif uses := read_uses(word):
             self._uses = uses
@@ -116,7 +131,7 @@ class Details:
             raise UnreadableError(
                 f"{quoted(detail)} in {self._name} is not a die. Write it like d8."
             )
-        known = [*self._words.conditions, *self._rules.options.tags, "recoil", "critical", "heals"]
+        known = [*self._words.conditions, *tags_of(self._rules), "recoil", "critical", "heals"]
         for word in re.findall(r"[a-z]{5,}", detail):
             for right in () if word in (*known, *_NO_SLIPS, "health") else known:
                 if word[:2] == right[:2] and is_slip_for(word, right) and word != f"{right}s":
@@ -128,6 +143,7 @@ class Details:
 
 def _plain(detail: str) -> str:
     word = detail.lower().replace("armour", "armor")
+    word = word.replace("bludgeoning", "blunt")
     return word.replace("ignore ", "ignores ").replace("ignoring ", "ignores ")
 
 

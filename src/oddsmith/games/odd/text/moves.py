@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from oddsmith.games.abilities.riders import Rider
+from oddsmith.games.abilities.traits import in_circumstance
 from oddsmith.games.damage import DAMAGE, read_damage
 from oddsmith.games.odd.creature import Move
 from oddsmith.games.odd.signatures import OddRules
@@ -79,7 +80,8 @@ def _together(one: Move, other: Move, rules: OddRules) -> Move | None:
     """
     if not (one.damage and other.damage and one.damage.bonus == other.damage.bonus):
         return None
-    is_alike = _manner(one) == _manner(other) and rules.kinds_of(one) == rules.kinds_of(other)
+    unshared = rules.kinds_of(one) ^ rules.kinds_of(other)
+    is_alike = _manner(one) == _manner(other) and unshared <= rules.options.weapons.keys()
     if one.uses or not is_alike or _on_its_user(one) != _on_its_user(other):
         return None
     return replace(
@@ -178,4 +180,4 @@ def write_move(move: Move) -> str:
         and not re.match(r"(?:or|and) |(?:\S+ ){0,2}cha\b", move.name, re.I)
     )
     name = move.name if plain else '"{}"'.format(move.name.replace('"', "'"))
-    return f"{name} ({details})"
+    return in_circumstance(move.circumstance, f"{name} ({details})")

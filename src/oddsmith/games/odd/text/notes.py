@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from oddsmith.errors import OddsmithError
+from oddsmith.games.abilities.traits import BROAD_KINDS, Is, Trait
 from oddsmith.games.odd.creature import Creature
+from oddsmith.games.odd.rules.kinds import tags_of
 from oddsmith.games.odd.signatures import OddRules
 from oddsmith.games.odd.text import stat_lines
 from oddsmith.games.odd.text.edits import add_abilities
-from oddsmith.games.odd.traits import BROAD_KINDS, Is, Trait
 
 
 def read_notes(creature: Creature, rules: OddRules) -> Creature:
@@ -19,7 +20,7 @@ def read_notes(creature: Creature, rules: OddRules) -> Creature:
         return creature
     from oddsmith.games.odd.text import prose
 
-    kinds = frozenset((*rules.options.type_chart, *rules.options.tags))
+    kinds = frozenset((*rules.options.type_chart, *tags_of(rules)))
     vocabulary = prose.Vocabulary(kinds, frozenset(rules.conditions()))
     attacks = [move.name for move in creature.moves if move.attack]
     found = prose.read_notes(creature.not_counted, creature.name, attacks, vocabulary)

@@ -8,12 +8,15 @@ from typing import NamedTuple
 from oddsmith.engine.contract import Column
 from oddsmith.errors import OddsmithError, OtherGameError, UnreadableError, within
 from oddsmith.games.abilities.phrases import MOST_USES
+from oddsmith.games.abilities.trait_words import read_traits, split_circumstance, with_traits_whole
+from oddsmith.games.abilities.traits import FEARLESS, Trait
 from oddsmith.games.damage import DAMAGE
 from oddsmith.games.odd.creature import USUAL_SCORE, Creature, Move
 from oddsmith.games.odd.signatures import OddRules
 from oddsmith.games.odd.text.armor import with_armor_summed, without_armor
+from oddsmith.games.odd.text.move_details import words_of
 from oddsmith.games.odd.text.moves import read_moves, write_move
-from oddsmith.games.odd.traits import BROAD_KINDS, FEARLESS, Trait, names_kinds, read_trait
+from oddsmith.games.odd.text.spell_lists import spell_move, with_spells_written
 from oddsmith.games.stat_lines import Scores
 from oddsmith.words import listed, one_of
 
@@ -32,7 +35,6 @@ _TYPES = re.compile(r"(\w+(?: ?/ ?\w+)*)[ -]types?|types?:? (\w+(?: ?/ ?\w+)*)",
 _UNARMORED = re.compile(r"\b(?:no|without) armou?r\b(?=\s*(?:[,;.|]|$))", re.I)
 # A spreadsheet's Type may be fire, which is a rule, or undead, which is a note.
 _PERHAPS_TYPE = "Type? "
-_GOES_ON = re.compile(r"(?:except|unless|but|while|when|if)\b|(?:or|and) [a-z]+$", re.I)
 
 COLUMNS = (
     Column("HP|Hit points|Hit protection|Health", "{} HP", number=True),
@@ -59,11 +61,23 @@ class Pieces(NamedTuple):
     asides: list[str]
 
 
+def whole_pieces(pieces: Iterable[str], rules: OddRules) -> list[str]:
+    """The pieces between commas, joined where they are one trait, and with spells as moves."""
+
+    def is_a_rule(piece: str) -> bool:
+        is_gear = without_armor(piece).armor and not spell_move(piece, rules)
+        return bool(
+            _traits(piece, rules) or _TYPES.fullmatch(piece) or _is_a_crowd(piece) or is_gear
+        )
+
+    return with_spells_written(with_traits_whole(pieces, words_of(rules)), rules, is_a_rule)
+
+
 def read_pieces(pieces: Iterable[str], rules: OddRules) -> Pieces:
     chart = rules.options.type_chart
     types: list[str] = []
-    traits, others, detachment, worn = [], [], False, 0
-    for piece in _with_traits_whole(pieces, rules):
+    traits, others, special, detachment, worn = [], [], [], False, 0
+    for piece in whole_pieces(pieces, rules):
         if piece.startswith(_PERHAPS_TYPE):
             names = piece.removeprefix(_PERHAPS_TYPE).lower().replace(" ", "").split("/")
             if all(name in chart for name in names):
@@ -72,34 +86,32 @@ def read_pieces(pieces: Iterable[str], rules: OddRules) -> Pieces:
                 others.append(piece.replace("?", ":", 1))
         elif typed := _TYPES.fullmatch(piece):
             types += (one_of(name, chart, "type") for name in (typed[1] or typed[2]).split("/"))
-        elif piece.lower().strip("()") in ("detachment", "a detachment"):
+        elif _is_a_crowd(piece):
             detachment = True
-        elif trait := _trait(piece, rules):
-            traits.append(trait)
+        elif found := _traits(piece, rules):
+            traits += found
+        elif moves := _in_a_circumstance(piece, rules):
+            special += moves
         else:
             armor, rest = without_armor(piece)
             worn += armor
             others += [rest] if rest else []
     moves, asides = read_moves(others, rules)
-    moves = _with_uses_pooled(moves)
+    moves = _with_uses_pooled(moves + special)
     within(len(moves), 0, MOST_MOVES, "The number of moves")
     within(len(traits), 0, MOST_MOVES, "The number of traits")
     return Pieces(types, traits, moves, detachment, worn, asides)
 
 
-def _with_traits_whole(pieces: Iterable[str], rules: OddRules) -> list[str]:
-    """Commas cut up `only hurt by silver, magic or fire`, and half of that would be wrong."""
-    kinds = "|".join(map(re.escape, (*rules.options.type_chart, *rules.options.tags, *BROAD_KINDS)))
-    whole: list[str] = []
-    for piece in pieces:
-        follows_a_trait = whole and names_kinds(whole[-1])
-        if follows_a_trait and _GOES_ON.match(piece):
-            whole[-1] += f" {piece}"
-        elif follows_a_trait and re.fullmatch(rf"(?:{kinds})(?: (?:or|and) \w+)*", piece, re.I):
-            whole[-1] += f" or {piece}"
-        else:
-            whole.append(piece)
-    return whole
+def _is_a_crowd(piece: str) -> bool:
+    return piece.lower().strip("()") in ("detachment", "a detachment")
+
+
+def _in_a_circumstance(piece: str, rules: OddRules) -> list[Move]:
+    """The moves of a piece such as `if mounted: lance (d10)`, if all of it is understood."""
+    circumstance, rest = split_circumstance(piece)
+    moves, asides = read_moves([rest], rules) if circumstance else ([], [])
+    return [] if asides else [replace(move, circumstance=circumstance) for move in moves]
 
 
 def _with_uses_pooled(moves: list[Move]) -> list[Move]:
@@ -117,13 +129,13 @@ def _with_uses_pooled(moves: list[Move]) -> list[Move]:
     return pooled
 
 
-def _trait(piece: str, rules: OddRules) -> Trait | None:
+def _traits(piece: str, rules: OddRules) -> list[Trait]:
     if piece.endswith(")") != piece.startswith("("):
-        return None
+        return []
     table = rules.conditions()
     protections = (each for condition in table.values() for each in condition.spares)
     spared = [*table, *(each.removeprefix("immune to ") for each in protections)]
-    return read_trait(piece, [*rules.options.type_chart, *rules.options.tags], spared)
+    return read_traits(piece, words_of(rules), spared)
 
 
 def read(text: str, rules: OddRules) -> Creature:

@@ -3,10 +3,11 @@
 import re
 
 from oddsmith.games.abilities.effects import ABILITY_WORDS
+from oddsmith.games.abilities.traits import BROAD_KINDS, Is
 from oddsmith.games.damage import DAMAGE, MOST_DAMAGE
 from oddsmith.games.odd.creature import UNARMED, Creature
+from oddsmith.games.odd.rules.kinds import tags_of
 from oddsmith.games.odd.signatures import OddRules
-from oddsmith.games.odd.traits import BROAD_KINDS, Is
 from oddsmith.words import quoted, suggestion
 
 EXAMPLES = "immune to fire, regenerates 2, fearless or gaze (WIL save or out)"
@@ -46,9 +47,11 @@ def advice(text: str, rules: OddRules) -> str:
         words = [each.word for each in ABILITY_WORDS if each.word]
         near = suggestion(effect[1], [*rules.conditions(), *words])
     else:
-        kinds = [*rules.options.type_chart, *rules.options.tags, *BROAD_KINDS]
+        kinds = [*rules.options.type_chart, *tags_of(rules), *BROAD_KINDS]
         traits = [f"{be.words} {kind}" for be in Is if be.takes == "kinds" for kind in kinds]
-        near = suggestion(text, [*traits, *(line for be in Is for line in be.examples)])
+        near = suggestion(
+            text, [*traits, *(line for be in Is for line in be.help.examples.get("odd", ()))]
+        )
     return near if "mean" in near else f" Write it like {EXAMPLES}."
 
 

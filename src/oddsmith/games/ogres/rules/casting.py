@@ -42,7 +42,7 @@ def later_harm(rules: OgresRules, spell: Spell) -> float:
     return harm and harm * chances_of_casting(rules, spell.percent, spell.level)[0]
 
 
-def aim_spell(rules: OgresRules, spell: Spell, caster: Parts) -> SpellShot:
+def aim_spell(rules: OgresRules, spell: Spell, caster: Parts, when_struck: Blow) -> SpellShot:
     return SpellShot(
         spreads=spell.blast,
         tells_of_target=False,
@@ -51,6 +51,7 @@ def aim_spell(rules: OgresRules, spell: Spell, caster: Parts) -> SpellShot:
         rolled=caster.casting,
         damage=spell.damage,
         on_target=effects_of(on_target(spell), use_of(rules)),
+        when_struck=when_struck,
     )
 
 
@@ -64,8 +65,10 @@ def roll_spell(rules: OgresRules, shot: SpellShot, dice: Dice) -> Blow:
     if not shot.rolled:
         dice.announce("casts it")
     harm = shot.damage.roll(dice) if shot.damage else 0
-    hurt = (Effect("hurt", harm),) if harm else ()
-    return Blow((*hurt, *shot.on_target), noted, harm)
+    if not harm:
+        return Blow(shot.on_target, noted)
+    on_target = (Effect("hurt", harm), *shot.on_target, *shot.when_struck.on_target)
+    return Blow(on_target, noted, harm, backlash=shot.when_struck.backlash)
 
 
 @reads(me="casting")

@@ -6,14 +6,19 @@ from oddsmith.chance.dice import Dice
 from oddsmith.engine import defaults
 from oddsmith.engine.contract import Blow, Changes, Effect, Side, reads
 from oddsmith.engine.options import whole
-from oddsmith.games.abilities.at_the_table import set_condition, shown_conditions
+from oddsmith.games.abilities.at_the_table import set_condition, shown_conditions, shown_traits
+from oddsmith.games.abilities.riders import effects_of
+from oddsmith.games.abilities.traits import RISES
+from oddsmith.games.abilities.triggers import has_an_entrance, traits_in_force, when_struck
 from oddsmith.games.ogres.character import MOST_AC, SAVES, Attack, Character, Parts, Spell
 from oddsmith.games.ogres.rolls import Shot, SpellShot
 from oddsmith.games.ogres.rules.casting import aim_spell, roll_spell
+from oddsmith.games.ogres.rules.effects import use_of
 from oddsmith.games.ogres.rules.tactics import menace_of
 from oddsmith.games.ogres.rules.tasks import dice_lost, strike
 from oddsmith.games.ogres.signatures import AttackOrSpell, OgresRules
 from oddsmith.games.ogres.text.spells import write_spell
+from oddsmith.games.ogres.vocabulary import reach_of
 from oddsmith.words import one_of
 
 _BONUS_A_BOOST = 2
@@ -21,12 +26,16 @@ _BONUS_A_BOOST = 2
 
 def start(rules: OgresRules, creature: Character, side: Side) -> Parts:
     """A character's parts as a fight begins."""
+    traits = traits_in_force(creature.traits, rules.options.given)
     return Parts(
         creature.vitality,
         creature.ac,
         full_vitality=creature.vitality,
         saves=creature.saves,
         menace=menace_of(creature),
+        traits=traits,
+        rises_with=(creature.vitality,) if RISES in traits else (),
+        has_entered=not has_an_entrance(traits),
     )
 
 
@@ -36,15 +45,21 @@ def moves(rules: OgresRules, creature: Character) -> tuple[Attack | Spell, ...]:
     return (*creature.attacks, *spells)
 
 
-@reads(actor="hindrance casting", target="ac")
+@reads(actor="hindrance casting", target="ac traits")
 def aim(rules: OgresRules, move: Attack | Spell, actor: Parts, target: Parts) -> Shot | SpellShot:
     """A spell's task, or an attack's against this AC. Each boost of a condition is +2 to attack."""
+    kinds = {
+        "all",
+        *(("magic", "ranged") if isinstance(move, Spell) else ("mundane", reach_of(move.name))),
+    }
+    roused, backlash = when_struck(rules, target, kinds)
+    struck = Blow(effects_of(roused, use_of(rules)), backlash=backlash)
     if isinstance(move, Spell):
-        return aim_spell(rules, move, actor)
+        return aim_spell(rules, move, actor, struck)
     shift = -_BONUS_A_BOOST * actor.hindrance
     task = rules.attack(move.bonus + shift, target.ac)
     task = task.noting(f"conditions give {shift:+}") if shift else task
-    return Shot(task=task, damage=move.damage, times=move.times)
+    return Shot(task=task, damage=move.damage, times=move.times, when_struck=struck)
 
 
 def roll(rules: OgresRules, shot: Shot | SpellShot, dice: Dice) -> Blow:
@@ -56,20 +71,25 @@ def roll(rules: OgresRules, shot: Shot | SpellShot, dice: Dice) -> Blow:
         _, damage = strike(rules, shot.task, shot.damage, dice)
         return damage
 
-    def strikes(times: int, dice: Dice) -> int:
-        earlier = dice.settle(lambda dice: strikes(times - 1, dice)) if times > 1 else 0
+    def strikes(times: int, dice: Dice) -> tuple[int, int]:
+        """The harm of so many attacks, and how often they set the target's triggers off."""
+        earlier, hits = dice.settle(lambda dice: strikes(times - 1, dice)) if times > 1 else (0, 0)
         harm = dice.settle(dealt)
         dice.announce(f"hits for {harm}" if harm else "misses")
-        return earlier + harm
+        return earlier + harm, hits + bool(harm and shot.when_struck != Blow())
 
-    harm = strikes(shot.times, dice)
-    return Blow((Effect("hurt", harm),), harm=harm) if harm else Blow()
+    harm, hits = strikes(shot.times, dice)
+    on_target = (Effect("hurt", harm), *shot.when_struck.on_target * hits)
+    return Blow(on_target, harm=harm, backlash=shot.when_struck.backlash * hits) if harm else Blow()
 
 
-@reads(me="vitality")
+@reads(me="vitality rises_with")
 def hurt(rules: OgresRules, me: Parts, damage: int, dice: Dice) -> Changes:
     """Take damage off Vitality. A creature at 0 is out."""
     vitality = max(0, me.vitality - damage)
+    if not vitality and me.rises_with:
+        dice.say(f"takes {damage}, falls, and rises again", "falls, and rises again")
+        return {"vitality": me.rises_with[0], "rises_with": ()}
     if vitality:
         dice.say(f"takes {damage}: {vitality} Vitality left", "is hurt")
     else:
@@ -91,7 +111,8 @@ def left(rules: OgresRules, me: Parts) -> dict[str, float]:
 
 def status(rules: OgresRules, me: Parts) -> dict[str, object]:
     """What the table shows of a creature."""
-    return {"vitality": me.vitality, "ac": me.ac, "conditions": shown_conditions(me)}
+    shown = {"vitality": me.vitality, "ac": me.ac, "conditions": shown_conditions(me)}
+    return {**shown, "traits": shown_traits(me)}
 
 
 def override(rules: OgresRules, me: Parts, stat: str, value: str) -> Changes:

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from oddsmith.chance.dice import Dice
-from oddsmith.engine.contract import Changes, Effect, reads
+from oddsmith.engine.contract import Changes, reads
 from oddsmith.games.abilities.ability import Use
 from oddsmith.games.abilities.condition_table import USUAL, Condition, amended
-from oddsmith.games.abilities.conditions import starting_effects
+from oddsmith.games.abilities.conditions import suffer
+from oddsmith.games.abilities.riders import Rider
 from oddsmith.games.damage import Damage
 from oddsmith.games.ogres.character import Parts
 from oddsmith.games.ogres.signatures import OgresRules
@@ -32,16 +33,10 @@ def use_of(rules: OgresRules, harm: float = 0) -> Use:
     return Use(rules.conditions(), harm, wound="hurt")
 
 
-@reads(me="conditions")
-def as_turn_starts(rules: OgresRules, me: Parts) -> tuple[Effect, ...]:
-    """What lands on a creature as its turn starts: its conditions' damage."""
-    return starting_effects(rules, me)
-
-
 @reads(through=["hurt"])
 def fester(rules: OgresRules, me: Parts, condition: str, dice: Dice) -> Changes:
     """A condition's damage comes off Vitality."""
-    dice.announce(f"suffers from being {condition}")
+    suffer(rules, me, condition, dice)
     return rules.hurt(me, rules.conditions()[condition].damage, dice)
 
 
@@ -49,6 +44,17 @@ def fester(rules: OgresRules, me: Parts, condition: str, dice: Dice) -> Changes:
 def strike(rules: OgresRules, me: Parts, amount: Damage, dice: Dice) -> Changes:
     """Damage that follows a save or a chance."""
     return rules.hurt(me, dice.by_actor(amount.roll), dice)
+
+
+@reads(through=["strike"])
+def pierce(rules: OgresRules, me: Parts, amount: Damage, dice: Dice) -> Changes:
+    """A grip's damage. Nothing here lessens damage, so it lands like any other."""
+    return rules.strike(me, amount, dice)
+
+
+def unless_spared(rules: OgresRules, me: Parts, rider: Rider, dice: Dice) -> Changes:
+    """Nobody is proof against a trigger."""
+    return {}
 
 
 @reads(me="vitality full_vitality")

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from oddsmith.chance.enumerator import chance_of
 from oddsmith.engine.contract import Reach, reads
-from oddsmith.games.abilities.ability import Victim
+from oddsmith.games.abilities.ability import Use, Victim
 from oddsmith.games.abilities.riders import Rider, worth_of
 from oddsmith.games.abilities.uses import A_USE
 from oddsmith.games.ogres.character import Character, Parts, Spell
@@ -31,7 +31,8 @@ def menace_of(creature: Character) -> int:
 def promise(rules: OgresRules, move: Spell, target: Parts) -> float:
     """What a spell's other effects on its target are worth, given its chance to work."""
     works, _ = chances_of_casting(rules, move.percent, move.level)
-    harm = works * _harm_to(rules, on_target(move), target)
+    use = use_of(rules)._replace(only_hinders=move.blast and not move.attack)
+    harm = works * _harm_to(rules, on_target(move), target, use)
     # The mean of all its damage is in the move's harm already.
     return harm - later_harm(rules, move) if move.reach == Reach.FOE else -harm
 
@@ -41,15 +42,15 @@ def price(rules: OgresRules, move: Spell, me: Parts) -> float:
     """What a spell costs its caster, backfires included. It is below 0 if it helps."""
     works, backfires = chances_of_casting(rules, move.percent, move.level)
     blow = move.damage.mean if move.damage else 0
-    own = _harm_to(rules, on_caster(move), me, blow)
+    own = _harm_to(rules, on_caster(move), me, use_of(rules, blow))
     backfire = sum(
-        chances_of_rows(rules).get(row, 0) * _harm_to(rules, riders, me)
+        chances_of_rows(rules).get(row, 0) * _harm_to(rules, riders, me, use_of(rules))
         for row, riders in counted_rows(rules).items()
     )
     return works * own + backfires * backfire + (A_USE if move.uses else 0)
 
 
-def _harm_to(rules: OgresRules, riders: Iterable[Rider], me: Parts, blow: float = 0) -> float:
+def _harm_to(rules: OgresRules, riders: Iterable[Rider], me: Parts, use: Use) -> float:
     victim = Victim(
         life=me.vitality,
         lost=max(0, me.full_vitality - me.vitality),
@@ -58,7 +59,7 @@ def _harm_to(rules: OgresRules, riders: Iterable[Rider], me: Parts, blow: float 
         conditions=[each.name for each in me.conditions],
         passes=lambda save: _passes(rules, me.saves),
     )
-    return worth_of(riders, victim, use_of(rules, blow))
+    return worth_of(riders, victim, use)
 
 
 @lru_cache(maxsize=1024)

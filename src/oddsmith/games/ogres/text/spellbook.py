@@ -25,7 +25,8 @@ def spells_noted(entries: Iterable[Entry]) -> list[str]:
 
 
 def written(character: Character) -> list[str]:
-    return [write_spell(spell) for spell in character.spells]
+    """Its spells and traits, in the words of a stat line."""
+    return [*map(write_spell, character.spells), *map(str, character.traits)]
 
 
 def with_piece(character: Character, piece: str, rules: OgresRules) -> Character:
@@ -70,10 +71,10 @@ def learned(character: Character, spell: Spell) -> Character:
     return character
 
 
-def without_spells(character: Character) -> Character:
-    """The character with its spells noted as not counted."""
-    notes = (_SPELLS, *written(character), *character.not_counted)
-    return replace(character, spells=(), not_counted=notes) if character.spells else character
+def without_abilities(character: Character) -> Character:
+    """The character with its spells and traits noted as not counted."""
+    notes = (*([_SPELLS] if character.spells else []), *written(character), *character.not_counted)
+    return replace(character, spells=(), traits=(), not_counted=notes)
 
 
 def _with_note(character: Character, note: str, prose: list[str]) -> Character:

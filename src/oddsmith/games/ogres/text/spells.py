@@ -9,7 +9,7 @@ from oddsmith.games.abilities.ability import Words
 from oddsmith.games.abilities.condition_table import USUAL
 from oddsmith.games.abilities.effects import ABILITY_WORDS, Harm, Out
 from oddsmith.games.abilities.phrases import read_uses, uses_in_words
-from oddsmith.games.abilities.riders import ONTO, Rider, read_rider
+from oddsmith.games.abilities.riders import ONTO, Rider, amended_rider, read_rider
 from oddsmith.games.damage import AMOUNT
 from oddsmith.games.ogres.character import SAVES, SPELL_LEVELS, Spell
 from oddsmith.games.ogres.signatures import OgresRules
@@ -39,9 +39,8 @@ _EFFECTS = "5 damage, heals 6, stunned for 2 turns, save or out, 30% burned, bla
 
 def words_of(rules: OgresRules | None) -> Words:
     """The words that a spell can use. With no rules, the conditions are the usual ones."""
-    return Words(
-        ABILITY_WORDS, rules.conditions() if rules else USUAL, (), SAVES, ("hp", "vitality")
-    )
+    conditions = rules.conditions() if rules else USUAL
+    return Words(ABILITY_WORDS, conditions, (), SAVES, ("hp", "vitality"), ("magic", "ranged"))
 
 
 def has_details(piece: str) -> bool:
@@ -75,9 +74,9 @@ def read_spell(piece: str, words: Words, listed_at: int = 0) -> Spell | None:
                 _refuse_if(level, "the level is given twice. Keep one.")
                 level = within(int(given[1] or given[2]), 1, SPELL_LEVELS, "the level")
             elif rider := read_rider(detail, words):
-                riders.append(_checked(rider))
-            elif detail in ONTO and riders:
-                riders[-1] = riders[-1]._replace(onto=ONTO[detail])
+                riders.append(checked(rider))
+            elif riders and (amended := amended_rider(riders[-1], detail, words)):
+                riders[-1] = amended
             elif limit := read_uses(detail):
                 uses = limit
             elif detail != "blast":
@@ -103,7 +102,7 @@ def read_row(text: str, words: Words) -> tuple[Rider, ...] | None:
     if not 0 < len(details) <= MOST_DETAILS or any(re.fullmatch(AMOUNT, d) for d in details):
         return None
     try:
-        riders = [_checked(rider) for each in details if (rider := read_rider(each, words))]
+        riders = [checked(rider) for each in details if (rider := read_rider(each, words))]
     except OddsmithError:
         return None
     whole = len(riders) == len(details) and not any(each.does.follows_damage for each in riders)
@@ -124,7 +123,8 @@ def _details(text: str) -> list[str]:
     return [each for each in details if each]
 
 
-def _checked(rider: Rider) -> Rider:
+def checked(rider: Rider) -> Rider:
+    """The rider, unless this game has no such effect."""
     _refuse_if(rider.critical, "O.G.R.E.S. has no critical damage. Leave out 'critical:'.")
     _refuse_if(
         "ogres" not in rider.does.help.examples,

@@ -18,6 +18,7 @@ from oddsmith.games.ogres.signatures import OgresRules
 from oddsmith.games.ogres.text.facts import COMBAT
 from oddsmith.games.ogres.text.spellbook import LISTED, spells_noted, with_piece, written
 from oddsmith.games.ogres.text.spells import is_spell, write_spell
+from oddsmith.games.ogres.text.traits import with_attacks_counted, without_traits
 from oddsmith.games.ogres.vocabulary import (
     ABILITIES,
     CONDITION,
@@ -25,6 +26,7 @@ from oddsmith.games.ogres.vocabulary import (
     NAME,
     SCORES,
     STORY,
+    reach_of,
     save_name,
     written_name,
 )
@@ -69,11 +71,6 @@ COLUMNS = (
 
 # The ability whose bonus Melee Combat, or Ranged Combat, adds to damage.
 DAMAGE_FROM = {"melee": "strength", "ranged": "dexterity"}
-_RANGED = re.compile(
-    r"\b(?:ranged?|missile|thrown|throwing|\w*(?:bow|gun)|pistol|revolver|rifle|carbine|musket|smg"
-    r"|firearm|blaster|sling|dart|javelin|shuriken|grenade|\d+ ?mm)s?\b",
-    re.I,
-)
 
 
 def read(text: str, rules: OgresRules) -> Character:
@@ -83,7 +80,7 @@ def read(text: str, rules: OgresRules) -> Character:
     text = _NAMED_SAVE.sub(
         lambda it: f"{save_name(it[2])} {it[1]}", _AT_TIMES.sub(r'"\g<0>"', text)
     )
-    line = SCORES.take_apart(text)
+    line = SCORES.take_apart(with_attacks_counted(text))
     name, level = _name_and_level(text, line)
     line.check()
     meant_for_us = "AC" in line.scores or "vitality" in text.lower()
@@ -105,7 +102,8 @@ def read(text: str, rules: OgresRules) -> Character:
     )
     damages = dict.fromkeys(DAMAGE_FROM, line.scores.get("damage", 0))
     bare: list[Entry] = []
-    for piece in line.pieces:
+    traits, pieces = without_traits(line.pieces, rules)
+    for piece in pieces:
         if found := _ATTACK.fullmatch(piece):
             attacks.append(attack(found[1] or found[2], int(found[3]), int(found[4] or 0)))
         elif found := re.fullmatch(r"level (\d{1,3})", piece, re.I):
@@ -144,6 +142,7 @@ def read(text: str, rules: OgresRules) -> Character:
         attacks=tuple(attacks),
         entries=tuple(entries),
         level=level,
+        traits=traits,
         not_counted=(*asides, *spells_noted(entries)),
         warnings=(NO_ATTACK,) if unarmed else (),
     )
@@ -238,10 +237,6 @@ def describe(character: Character, rules: OgresRules) -> dict[str, object]:
         ],
         "entries": {entry.name: str(entry) for entry in character.entries},
     }
-
-
-def reach_of(weapon: str) -> str:
-    return "ranged" if _RANGED.search(weapon) else "melee"
 
 
 def plain_attacks(
