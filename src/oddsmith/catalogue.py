@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
     from oddsmith.database import Layout
 
-FORMAT = 1
+FORMAT = 2
 MOST_ENTRIES = 20_000
 LARGEST = 32 * 2**20
-HOUSE_RULES = "house rules"
+HOUSE_RULES, ANSWERS = "house rules", "answers"
 
 _TABLES = (
     "CREATE TABLE entries (key TEXT PRIMARY KEY, name TEXT NOT NULL, kind TEXT NOT NULL,"
@@ -93,6 +93,8 @@ def put(
     with layout.transaction(path, "rwc", writing=True) as database:
         if not layout.is_begun(database, path, thorough=True):
             layout.begin(database)
+        # Each format only adds kinds of entry to the last, so this is all of the migration.
+        database.execute(f"PRAGMA user_version = {FORMAT}")
         database.executemany(
             "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)",
             [

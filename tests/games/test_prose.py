@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import oddsmith
-from oddsmith.games.odd.text import prose
-from oddsmith.games.odd.text.prose import Reading, Vocabulary, may_matter, read_notes, sentences
+from oddsmith.games.abilities import prose
+from oddsmith.games.abilities.prose import Reading, Vocabulary, may_matter, read_notes, sentences
 
 TYPES = {"normal", "steel", "fire", "water", "ice", "electric", "poison"}
 TAGS = {"magic", "silver", "iron", "holy", "acid", "cold", "ranged"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from oddsmith.api.reading import gather
+from oddsmith.api.reading import Answers, gather
 from oddsmith.chance.rolled import Event, Faces, rolled
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Side
@@ -32,18 +32,20 @@ def fight(
     story: bool = False,
     faces: Faces | None = None,
     progress: Callable[[int, int], None] | None = None,
+    answers: Answers = None,
 ) -> Verdict:
     """The odds of side A against side B. A duel is solved; groups are sampled.
 
     A side is a name, stat line or file, or a list of them. `policy` is one for both sides, or a
     pair. `fights` forces sampling. `story` also narrates one fight, from `seed` or `faces`.
-    `progress` is called with the fights played and the fights planned.
+    `progress` is called with the fights played and the fights planned. `answers` settles the
+    questions of an earlier verdict, as in `{"Ghost 1": "b"}`, and they are kept in the library.
     """
-    met = gather(a, b, rules, options, roster, first)
+    met = gather(a, b, rules, options, roster, first, answers=answers)
     policies = (policy, policy) if policy is None or isinstance(policy, str) else policy
     judge = Judge(met.rules, met.line_up(), Method(policies, fights, seed, progress=progress))
     told = _story(judge, faces) if story or faces is not None else None
-    return verdict(judge, met.warnings, told)
+    return verdict(judge, met.warnings, told, (met.a, met.b))
 
 
 def first_moves(rules: Rules, fight: Fight) -> str:

@@ -5,14 +5,16 @@ Whatever is kept here is found by its name in every other call.
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from typing import Self
 
-from pydantic import ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from oddsmith import catalogue, files, registry
 from oddsmith.api.keeping import entries_of
 from oddsmith.catalogue import FORMAT, Label, SpoiledEntryError, StoredEntry
+from oddsmith.engine.contract import OpenQuestion
 from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, UnreadableError, located, of_kind
@@ -23,13 +25,15 @@ from oddsmith.report.blocks import Text
 from oddsmith.report.kept import Change, Entries, Exported
 from oddsmith.report.result import Fields
 from oddsmith.rosters.formats.validation import faults
+from oddsmith.rosters.library import answers
 from oddsmith.rosters.library.entries import Export, Kept, from_members, from_row
 from oddsmith.rosters.library.lookup import Library
 from oddsmith.rosters.resolve import Resolver, Things
+from oddsmith.rosters.written import read_back
 from oddsmith.table.sanitize import stripped
 from oddsmith.words import counted, fold, quoted, some_of
 
-__all__ = ["add", "entries", "export", "import_", "remove"]
+__all__ = ["add", "answer", "entries", "export", "import_", "remove"]
 
 LARGEST_EXPORT = 2 * catalogue.LARGEST
 
@@ -51,6 +55,44 @@ def add(
     of_kind(name, str | None, "a name as text")
     found, warnings = entries_of(things, vs, name, rules, options, roster)
     return keep(found, replace, warnings)
+
+
+def answer(question: Mapping[str, object], reply: str, *, rules: RulesLike = None) -> Change:
+    """Keep a reply to one of a result's `questions`: a letter, yes or no, or what the ability is.
+
+    From then on it holds wherever a creature of that name has that sentence.
+    """
+    asked = _Question.checked(question)
+    found = registry.find_rules(rules or asked.rules)
+    creature = read_back(found, asked.creature, asked.line, ())
+    open_question = OpenQuestion(
+        asked.number, asked.text, "", tuple(it.words for it in asked.readings)
+    )
+    words = answers.meaning(found, creature, open_question, reply)
+    answers.keep(found, {(asked.creature, asked.text): words})
+    return told.answered(answers.id_of(creature, open_question), words)
+
+
+class _Reading(BaseModel):
+    words: str
+
+
+class _Question(BaseModel):
+    """What `answer` needs of a question, which may have been through JSON."""
+
+    creature: str
+    line: str
+    rules: str
+    number: int
+    text: str = Field(min_length=1)
+    readings: list[_Reading]
+
+    @classmethod
+    def checked(cls, question: object) -> Self:
+        try:
+            return cls.model_validate(question)
+        except ValidationError:
+            raise UnreadableError("That is not one of the questions of a result.") from None
 
 
 def entries() -> Entries:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import PurePath
 
 from oddsmith import registry
-from oddsmith.api.reading import resolving, with_first
+from oddsmith.api.reading import Answers, idle_circumstances, resolving, with_first
 from oddsmith.chance.rolled import SeededDice
 from oddsmith.engine.fight import Member, line_up
 from oddsmith.engine.roll_line_up import turned_up
@@ -56,6 +56,7 @@ def prep(
     fights: int | None = None,
     seed: int | None = None,
     progress: Progress | None = None,
+    answers: Answers = None,
 ) -> threats.Prep:
     """Rank everything in a file, a folder or pasted text against the party, deadliest first.
 
@@ -63,7 +64,8 @@ def prep(
     """
     method = Method((policy, policy), fights, seed, progress=progress)
     read = partial(_ranking, party, each(adventure), method)
-    return resolving([party, adventure], rules, with_first(options, first), roster, read)
+    options = with_first(options, first)
+    return resolving([party, adventure], rules, options, roster, read, answers=answers)
 
 
 def delve(
@@ -79,6 +81,7 @@ def delve(
     fights: int | None = None,
     seed: int | None = None,
     progress: Progress | None = None,
+    answers: Answers = None,
 ) -> nights.Delve:
     """Play encounters in order, carrying wounds, casualties and spent uses between them.
 
@@ -91,14 +94,17 @@ def delve(
 
     def read(resolver: Resolver) -> nights.Delve:
         heroes, foes = resolver.side(party), [_foes(resolver, things) for things in encounters]
+        resolver.answers.keep_given()
         is_rolled = any(hero.creature.is_rolled_up for hero in heroes)
         how = replace(method, margin=_WIDE_MARGIN) if is_rolled else method
         night = Night(resolver.rules, heroes, foes, one_of(rest, ("short", "none"), "rest"), how)
         night.play()
         everyone = [member for side in (heroes, *foes) for member in side]
-        return nights.delve(night, foes, resolver.warnings(everyone))
+        warnings = [*resolver.warnings(everyone), *idle_circumstances(night.rules, [everyone])]
+        return nights.delve(night, heroes, foes, warnings)
 
-    return resolving([party, *encounters], rules, with_first(options, first), roster, read)
+    options = with_first(options, first)
+    return resolving([party, *encounters], rules, options, roster, read, answers=answers)
 
 
 def _ranking(
@@ -117,12 +123,14 @@ def _ranking(
             f"The adventure has {len(met):,} creatures and rooms; "
             f"the limit is {MOST_MEETINGS:,}. Prepare it in parts."
         )
+    resolver.answers.keep_given()
     seed = method.settled_seed()
     quick = Method(method.policies, method.fights, seed, _WIDE_MARGIN, _STATES_FOR_A_DUEL)
     quick = replace(quick, value_openings=False)
     judged = judge_all(resolver.rules, party, [one.members for one in met], quick, method.progress)
     unread = [str(problem) for book in books for problem in book.problems]
-    warnings = resolver.warnings([*party, *(member for book in books for member in book.members)])
+    everyone = [*party, *(member for book in books for member in book.members)]
+    warnings = [*resolver.warnings(everyone), *idle_circumstances(resolver.rules, [everyone])]
     title = listed(PurePath(book.source).stem for book in books[:_MOST_IN_A_TITLE])
     pairs = list(zip(met, judged, strict=True))
     return threats.prep(f"Prep: {title}", resolver.rules, party, pairs, unread, seed, warnings)

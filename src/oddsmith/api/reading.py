@@ -20,8 +20,11 @@ from oddsmith.rosters.library.lookup import Library
 from oddsmith.rosters.resolve import Resolver, Thing, Things, each, listed_things, may_be_a_name
 from oddsmith.rosters.roster import LONGEST_NAME, Unused
 from oddsmith.rosters.text.names import with_additions
+from oddsmith.words import quoted, suggestion
 
 T = TypeVar("T")
+# Replies to open questions, by the names that a result gives those, such as "Ghost 1".
+Answers = Mapping[str, str] | None
 # How a creature is read may depend on the rules, so a sweep over rules can be given a function.
 SideLike = Things | Callable[[Rules], Things]
 
@@ -44,6 +47,7 @@ def gather(
     roster: Things | None,
     first: str | None = None,
     as_written: bool = False,
+    answers: Answers = None,
 ) -> Encounter:
     """Read the rules and both sides; or with no `b`, the encounter that `a` holds or names."""
 
@@ -60,11 +64,12 @@ def gather(
             raise UnreadableError(
                 "A fight needs two sides with vs between them, or a file that holds an encounter."
             )
+        resolver.answers.keep_given()
         warnings = [*resolver.warnings([*sides[0], *sides[1]]), *_lacking_code(found)]
-        return Encounter(found, *sides, warnings)
+        return Encounter(found, *sides, [*warnings, *idle_circumstances(found, sides)])
 
     named = [side for side in (a, b) if not callable(side)]
-    return resolving(named, rules, with_first(options, first), roster, read, as_written)
+    return resolving(named, rules, with_first(options, first), roster, read, as_written, answers)
 
 
 def _lacking_code(rules: Rules) -> list[str]:
@@ -75,6 +80,18 @@ def _lacking_code(rules: Rules) -> list[str]:
         + hint(" Give that with {}.", Argument("coded"))
         for key in rules.settings
         if key not in known
+    ]
+
+
+def idle_circumstances(rules: Rules, sides: Iterable[Sequence[Member]]) -> list[str]:
+    """A warning for each circumstance that was given, but that nobody here has an ability for."""
+    creatures = {id(each.creature): each.creature for side in sides for each in side}.values()
+    named = {word for each in creatures for word in rules.game.depends_on(each)}
+    return [
+        f"Nobody here has an ability for {quoted(word)}, so giving it changes nothing."
+        + (suggestion(word, named) if named else "")
+        for word in getattr(rules.options, "given", ())
+        if word not in named
     ]
 
 
@@ -170,12 +187,13 @@ def resolving(
     roster: Things | None,
     read: Callable[[Resolver], T],
     as_written: bool = False,
+    answers: Answers = None,
 ) -> T:
     """Call `read` with a resolver, under the rules that are named or else suit these things."""
     texts = [text for some in (*things, roster) for text in each(some)]
     return in_whichever_game(
         *with_declared(rules, options, texts),
-        lambda found: read(Resolver(found, roster, as_written=as_written)),
+        lambda found: read(Resolver(found, roster, as_written=as_written, answers=answers)),
     )
 
 
@@ -197,7 +215,11 @@ def rules_suiting(texts: Sequence[str]) -> Rules:
 
 
 def show(
-    *things: Things, rules: RulesLike = None, options: Options = None, roster: Things | None = None
+    *things: Things,
+    rules: RulesLike = None,
+    options: Options = None,
+    roster: Things | None = None,
+    answers: Answers = None,
 ) -> Creatures:
     """Creatures exactly as they were understood. Rows that cannot be read become warnings.
 
@@ -206,9 +228,11 @@ def show(
     named = [one for several in things for one in each(several)] or each(roster)
 
     def read(resolver: Resolver) -> Creatures:
-        return shown_from(resolver, named or resolver.rules.game.starters)
+        shown = shown_from(resolver, named or resolver.rules.game.starters)
+        resolver.answers.keep_given()
+        return shown
 
-    return resolving([named], rules, options, roster, read)
+    return resolving([named], rules, options, roster, read, answers=answers)
 
 
 def shown_from(resolver: Resolver, things: Iterable[str]) -> Creatures:

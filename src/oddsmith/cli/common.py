@@ -72,15 +72,18 @@ class Ruled:
     settings: Annotated[
         list[str] | None, Option("--set", metavar="OPTION=VALUE", help="Set an option. Repeats.")
     ] = None
+    given: Annotated[
+        list[str] | None,
+        Option("--given", metavar="WORD", help="A circumstance, such as sunlight. Repeats."),
+    ] = None
 
     def arguments(self) -> dict[str, Any]:
         """The `rules` and `options` of an API call."""
         from oddsmith.registry import read_settings
 
-        return {
-            "rules": named_rules(self.stack),
-            "options": read_settings(self.settings or []),
-        }
+        given = {"given": self.given} if self.given else {}
+        options = {**read_settings(self.settings or []), **given}
+        return {"rules": named_rules(self.stack), "options": options}
 
 
 def named_rules(names: list[str] | None) -> "Rules | list[str] | None":

@@ -7,8 +7,10 @@ from typer import Argument, Option, Typer
 import oddsmith
 from oddsmith import files
 from oddsmith.cli import common as c
+from oddsmith.cli.answering import Answering, Replying
 from oddsmith.cli.progress import progress
 from oddsmith.errors import OddsmithError
+from oddsmith.report.result import Result
 
 app = Typer()
 
@@ -18,6 +20,7 @@ def fight(
     rules: c.Ruled,
     party: c.Carried,
     judged: c.Judged,
+    answering: Answering,
     out: c.Charted,
     sides: c.Sides,
     policy_a: Annotated[str | None, Option(help="The policy of side A alone.")] = None,
@@ -29,9 +32,13 @@ def fight(
     a, b, chosen = party.sides(sides, rules)
     how = chosen | judged.arguments()
     how["policy"] = policy_a or judged.policy, policy_b or judged.policy
-    with progress("fights") as advance:
-        verdict = oddsmith.fight(a, b, **how, story=story, faces=faces, progress=advance)
-    out.emit(verdict)
+    how |= {"story": story, "faces": faces}
+
+    def verdict(answers: dict[str, str]) -> Result:
+        with progress("fights") as advance:
+            return oddsmith.fight(a, b, **how, progress=advance, answers=answers)
+
+    answering.emit(out, chosen["rules"], verdict)
 
 
 @c.command(app)
@@ -63,6 +70,7 @@ def attack(
 @c.command(app)
 def show(
     rules: c.Ruled,
+    answering: Replying,
     out: c.Printed,
     things: Annotated[list[str] | None, Argument(help="Names, stat lines or files.")] = None,
     roster: c.Roster = None,
@@ -80,6 +88,8 @@ def show(
     a, b = c.sides(things) if things else ([], None)
     if toml and (markdown or html):
         raise OddsmithError("--toml cannot go with --markdown or --html. Ask for one at a time.")
+    if answering.replies and (toml or markdown or html):
+        raise OddsmithError("--answer cannot go with --toml, --markdown or --html. Give it first.")
     if markdown or html:
         # Made here, it refuses a bad name for the page before anything is read.
         page = c.Charted(out.as_json, html=html)
@@ -96,7 +106,8 @@ def show(
         text, warnings = to_toml(a, b, roster=roster, **rules.arguments())
         out.emit_text("toml", text, warnings)
     else:
-        out.emit(oddsmith.show(a, b or [], roster=roster, **rules.arguments()))
+        answers = answering.answers()
+        out.emit(oddsmith.show(a, b or [], roster=roster, answers=answers, **rules.arguments()))
 
 
 @c.command(app)

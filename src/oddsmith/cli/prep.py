@@ -7,8 +7,10 @@ from typer import Argument, Option, Typer
 
 import oddsmith
 from oddsmith.cli import common as c
+from oddsmith.cli.answering import Answering
 from oddsmith.cli.progress import progress
 from oddsmith.errors import UnreadableError
+from oddsmith.report.result import Result
 
 app = Typer()
 
@@ -22,6 +24,7 @@ class Nights(c.Judged):
 def prep(
     rules: c.Ruled,
     judged: c.Judged,
+    answering: Answering,
     out: c.Charted,
     adventure: Annotated[list[str], Argument(help="Files or folders, or creatures by name.")],
     party: Annotated[
@@ -31,15 +34,20 @@ def prep(
 ) -> None:
     """Rank everything in an adventure against a party, deadliest first."""
     things, how = c.split(adventure, ())[0], rules.arguments() | judged.arguments()
-    with progress("creatures and rooms") as advance:
-        ranking = oddsmith.prep(things, party or "random party", **how, progress=advance)
-    out.emit(ranking)
+
+    def ranking(answers: dict[str, str]) -> Result:
+        with progress("creatures and rooms") as advance:
+            heroes = party or "random party"
+            return oddsmith.prep(things, heroes, **how, progress=advance, answers=answers)
+
+    answering.emit(out, how["rules"], ranking)
 
 
 @c.command(app)
 def delve(
     rules: c.Ruled,
     judged: Nights,
+    answering: Answering,
     out: c.Charted,
     sides: Annotated[
         list[str], Argument(metavar="A... vs B... then C...", help="The party, then its foes.")
@@ -55,9 +63,14 @@ def delve(
             "party.txt vs 3x Wolf then Bridge Troll."
         )
     how = rules.arguments() | judged.arguments()
-    with progress("nights") as advance:
-        night = oddsmith.delve(party, encounters, rest=rest, **how, progress=advance)
-    out.emit(night)
+
+    def night(answers: dict[str, str]) -> Result:
+        with progress("nights") as advance:
+            return oddsmith.delve(
+                party, encounters, rest=rest, **how, progress=advance, answers=answers
+            )
+
+    answering.emit(out, how["rules"], night)
 
 
 @c.command(app, "roll-up")

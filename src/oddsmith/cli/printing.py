@@ -1,6 +1,7 @@
 """Put a result on the terminal, and word its hints for the command line."""
 
 import os
+import shlex
 import shutil
 import sys
 from typing import Any
@@ -53,6 +54,9 @@ class CommandLine(Front):
     def argument(self, name: str, values: tuple[object, ...]) -> str:
         if (name, values) == ("limit", (None,)):
             return "--all"
+        if name == "answers":
+            pairs = (pair for each in values if isinstance(each, dict) for pair in each.items())
+            return " ".join(f"--answer {shlex.quote(f'{key}={it}')}" for key, it in pairs)
         shown = listed((each for each in values if each is not True), "or")
         return f"--{_FLAGS.get(name, name)} {shown}".strip()
 

@@ -67,6 +67,20 @@ class HeadCount(NamedTuple):
         return f"{dice}{self.bonus:+}" if self.bonus else dice
 
 
+class OpenQuestion(NamedTuple):
+    """Some text of a creature's that has no one plain meaning, and what is asked about it.
+
+    `readings` are the ability words that it could come to, with the best guess first and "" for
+    none. It `is_grave` if it sounds deadly, but no words could be found for it.
+    """
+
+    number: int
+    text: str
+    asks: str
+    readings: tuple[str, ...]
+    is_grave: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Creature:
     """What a creature has in any game. A game's subclass adds its scores and moves."""
@@ -76,6 +90,8 @@ class Creature:
     warnings: tuple[str, ...] = field(default=(), compare=False)
     # Sentences of its notes, each with the abilities that were made of it.
     readings: tuple[tuple[str, str], ...] = field(default=(), compare=False)
+    # Its scores and moves never include a guess at these. That is added as it enters a fight.
+    questions: tuple[OpenQuestion, ...] = ()
     # What is rolled afresh for each fight: how many of it come, and its scores.
     head_count: HeadCount | None = None
     is_rolled_up: bool = False
@@ -257,8 +273,10 @@ class Game:
     add_abilities: Callable[[Any, str, Any], Any] | None = None
     # A creature whose moves of these names deal this damage, given as in a stat line.
     with_damage: Callable[[Any, Sequence[str], str, Any], Any] | None = None
-    # A creature with whatever its notes say that the rules can count.
+    # A creature with whatever its notes plainly say, and with questions on the rest.
     read_notes: Callable[[Any, Any], Any] = lambda creature, rules: creature
+    # The circumstances that a creature's abilities wait on, for the option `given`.
+    depends_on: Callable[[Any], Collection[str]] = lambda creature: ()
     # Those sentences of a note that could change a fight. The others are flavour.
     may_matter: Callable[[str], Sequence[str]] = lambda note: [note]
     columns: Sequence[Column] = ()

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
+from oddsmith.engine.answers import with_guesses
 from oddsmith.engine.contract import Blow, Clock, Creature, Move, Parts, Side, Troop
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import LimitError, UnreadableError
@@ -115,7 +116,7 @@ class Fight(NamedTuple):
 
 
 def enlist(rules: Rules, member: Member, side: Side, name: str) -> Fighter:
-    creature = rules.as_played(member.creature)
+    creature = with_guesses(rules, rules.as_played(member.creature))
     parts = rules.start(creature, side)._replace(**dict(member.carried))
     moves = tuple(rules.moves(creature))
     return Fighter(name, creature, side, parts, moves, rules.nerve(parts), member.team)

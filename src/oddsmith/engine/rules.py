@@ -1,6 +1,7 @@
 """A game with its options set and any of its rules replaced."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from types import SimpleNamespace
 from typing import Self, TypeVar
@@ -97,7 +98,10 @@ class Rules(EngineRules):
 
     def as_played(self, creature: AnyCreature) -> AnyCreature:
         """The creature, less its abilities if these rules have them off."""
-        return creature if self.has_abilities_on else self.game.without_abilities(creature)
+        if self.has_abilities_on:
+            return creature
+        plain: AnyCreature = self.game.without_abilities(replace(creature, questions=()))
+        return plain
 
     def option(self, name: str) -> Option:
         return look_up(name, self.known_options, f"{self.preset} option")

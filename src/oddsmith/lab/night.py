@@ -29,6 +29,8 @@ class EncounterTotals:
     routed: int = 0
     fallen: int = 0
     marks: int = 0
+    # It was cleared, and nobody has gone down all night.
+    nobody_lost: int = 0
 
 
 class Night:
@@ -51,7 +53,7 @@ class Night:
         fight = self.judges[0].fight
         self.party = [fight.fighters[place] for place in fight.places(Side.A)]
         self.stops = [EncounterTotals() for _ in encounters]
-        self.nights = self.nobody_lost = 0
+        self.nights = 0
         self.came, self.down, self.dead, self.marks = np.zeros((4, len(self.party)), np.int64)
 
     def play(self) -> None:
@@ -84,6 +86,7 @@ class Night:
             _count(stop, endings, int(before - standing.sum()), size)
             won = endings.ends == A_WON
             nights = nights[won]
+            stop.nobody_lost += int((standing == at_first)[nights].all(axis=1).sum())
             if number == len(self.judges) or not len(nights):
                 break
             following = self.judges[number]
@@ -96,7 +99,6 @@ class Night:
             }
             starts = Starts(starts.comes, {**starts.seats, **wounded})
         self.nights += count
-        self.nobody_lost += int((standing == at_first)[nights].all(axis=1).sum())
         self.came += comes.sum(axis=0)
         self.down += (comes & ~standing).sum(axis=0)
         self.dead += (comes & dead).sum(axis=0)

@@ -27,7 +27,7 @@ class Table(NamedTuple):
         def numeric(cell: str | Bar) -> bool:
             if not isinstance(cell, str):
                 return False
-            return not cell.replace(" to ", "").strip("0123456789+-<>.,%*/ ")
+            return not cell.replace(" to ", "").strip("0123456789+-<>.,%*/? ")
 
         return [all(numeric(row[at]) for row in self.rows) for at in range(len(self.columns))]
 
@@ -50,7 +50,19 @@ class Figures(NamedTuple):
     rows: Sequence[Sequence[object]]
 
 
-Block = Text | Table | Chart
+class Ask(NamedTuple):
+    """An open question: its name and words, the text behind it, and what each letter would mean.
+
+    `question` is what `library.answer` takes, for a front that can have it answered on the spot.
+    """
+
+    title: str
+    quote: str
+    choices: Mapping[str, str]
+    question: Mapping[str, object]
+
+
+Block = Text | Table | Chart | Ask
 
 
 def notes(*texts: str) -> list[Block]:

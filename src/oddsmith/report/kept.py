@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from oddsmith import files
 from oddsmith.catalogue import Label
+from oddsmith.engine.answers import NOTHING
 from oddsmith.front import Command, hint
 from oddsmith.report.blocks import Block, Text, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.rosters.library.entries import Kept, KeptCreature
-from oddsmith.words import counted, so_many, some_of
+from oddsmith.words import counted, quoted, so_many, some_of
 
 _MOST_NAMED = 8
 
@@ -62,6 +63,10 @@ def _summary(entry: Kept) -> str:
         return _side(entry.a)
     if entry.kind == "encounter":
         return f"{_side(entry.a)} vs {_side(entry.b)}, under {entry.rules}"
+    if entry.kind == "answers":
+        return "; ".join(
+            f"{quoted(it)} is {words or NOTHING}" for it, words in entry.answers.items()
+        )
     return f"extends {entry.rules}"
 
 
@@ -94,4 +99,9 @@ def change(
 
 
 def _called(label: Label) -> str:
-    return label.name if label.kind == "creature" else f"the {label.kind} {label.name}"
+    return label.name if label.kind in ("creature", "answers") else f"the {label.kind} {label.name}"
+
+
+def answered(question: str, words: str) -> Change:
+    told = Text(f"Kept: {question} is counted as {words or NOTHING}.")
+    return Change(added=[question], replaced=[], unchanged=[], removed=[], _blocks=[told])

@@ -5,16 +5,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from oddsmith.engine.answers import with_guesses
 from oddsmith.engine.contract import Creature
 from oddsmith.engine.fight import Member
 from oddsmith.engine.options import Option
 from oddsmith.engine.rules import Rules
 from oddsmith.front import Argument, hint
 from oddsmith.report.blocks import Block, Table, Text, notes
-from oddsmith.report.fights.omissions import may_matter
+from oddsmith.report.fights.omissions import weighty_notes
+from oddsmith.report.fights.questions import IGNORE_IT, question_fields
 from oddsmith.report.result import Fields, Result
 from oddsmith.rosters.roster import Unused
-from oddsmith.rosters.written import COUNTED_AS, FLAVOUR, NO_TEAM, NOT_COUNTED, TEAM
+from oddsmith.rosters.written import (
+    COUNTED_AS,
+    FLAVOUR,
+    IN_DOUBT,
+    NO_TEAM,
+    NOT_COUNTED,
+    QUESTION,
+    TEAM,
+)
 from oddsmith.words import so_many
 
 STANDINGS = (
@@ -54,18 +64,18 @@ def creatures(
         named = f"{creature.counted_name}: {line}" if creature.counted_name else line
         blocks.append(Text(so_many(count, named), "exact"))
         blocks += (Text(f"  - {remark}", "exact") for remark in _remarks(creature, rules))
-        fields = {
-            key: _nested(value) for key, value in rules.game.describe(creature, rules).items()
-        }
-        is_on = rules.counts_abilities(creature)
+        played = with_guesses(rules, creature)
+        fields = {key: _nested(value) for key, value in rules.game.describe(played, rules).items()}
+        is_on = rules.counts_abilities(played)
         fields |= {
             "team": team or None,
-            "line": line,
+            "line": rules.game.write(played),
             "head_count": creature.head_count and str(creature.head_count),
-            "abilities": list(rules.game.abilities(creature)) if is_on else [],
+            "abilities": list(rules.game.abilities(played)) if is_on else [],
             "readings": [Fields(text=text, counted_as=words) for text, words in creature.readings],
             "not_counted": list(creature.not_counted),
-            "may_matter": may_matter(rules.game, creature),
+            "may_matter": weighty_notes(rules, creature),
+            "questions": [question_fields(rules, creature, it) for it in creature.questions],
         }
         described += count * [Fields(name=creature.name, **fields)]
     lines = [Fields(each._asdict()) for each in unused]
@@ -77,8 +87,15 @@ def _remarks(creature: Creature, rules: Rules) -> Iterator[str]:
         yield "Its scores are rolled afresh for each fight."
     for text, words in creature.readings:
         yield f'{COUNTED_AS}{words}: "{text}"'
+    weighty = weighty_notes(rules, creature)
     for note in creature.not_counted:
-        yield (NOT_COUNTED if rules.game.may_matter(note) else FLAVOUR) + note
+        is_asked = any(each.text in note for each in creature.questions)
+        is_weighty = any(text in note for text in weighty)
+        yield (IN_DOUBT if is_asked else NOT_COUNTED if is_weighty else FLAVOUR) + note
+    for fields in (question_fields(rules, creature, each) for each in creature.questions):
+        first, *others = (f"{it.letter}) {it.words or IGNORE_IT}" for it in fields.readings)
+        choices = "; ".join([f"{first}, our guess", *others])
+        yield f"{QUESTION}{fields.id}: {fields.asks} {choices}"
 
 
 def _nested(value: object) -> object:

@@ -1,6 +1,6 @@
 """What a name means: a creature of the user's rosters, their library, the starters or the dex."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from oddsmith.engine.contract import Creature
 from oddsmith.engine.fight import Member
@@ -9,6 +9,7 @@ from oddsmith.front import front
 from oddsmith.games.odd.dex.facts import all_species
 from oddsmith.games.odd.signatures import is_odd
 from oddsmith.rosters import bundled, random_party
+from oddsmith.rosters.library.answers import Answers
 from oddsmith.rosters.library.lookup import Library
 from oddsmith.rosters.odd import dex
 from oddsmith.rosters.roster import Caution, Gravity, Roster
@@ -22,9 +23,10 @@ class Lookup(Known):
     # Its creatures come before any others of the same name.
     adventure: Roster | None = None
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, answers: Mapping[str, str] | None = None) -> None:
         self.rules = rules
         self._library = Library()
+        self.answers = Answers(rules, self._library, answers)
         self._rosters: list[Roster] = []
         self._cautions: list[Caution] = []
 
@@ -54,9 +56,13 @@ class Lookup(Known):
         return _changed(members, lambda one: add(read(one, self.rules), abilities, self.rules))
 
     def with_notes_read(self, members: Sequence[Member]) -> list[Member]:
-        """The members as they will fight: with what their notes say, unless abilities are off."""
-        read = self.rules.game.read_notes
-        return _changed(members, lambda one: self.rules.as_played(read(one, self.rules)))
+        """The members with what their notes and the user's answers say, unless abilities are off."""
+
+        def read(creature: Creature) -> Creature:
+            noted = self.rules.game.read_notes(creature, self.rules)
+            return self.rules.as_played(self.answers.settled(noted))
+
+        return _changed(members, read)
 
     def _exactly(self, name: str) -> list[Member]:
         if name.endswith("[]"):

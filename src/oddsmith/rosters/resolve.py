@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
@@ -66,8 +66,9 @@ class Resolver(Lookup):
         rosters: Things | None = None,
         open_files: bool = True,
         as_written: bool = False,
+        answers: Mapping[str, str] | None = None,
     ) -> None:
-        super().__init__(rules)
+        super().__init__(rules, answers)
         self._open_files, self._as_written = open_files and front().opens_files, as_written
         for name in each(rosters):
             with self._telling_its_game(name):
@@ -102,7 +103,7 @@ class Resolver(Lookup):
         if len(roster.sides) < 2:
             return None
         inner = Resolver(self.rules, open_files=False, as_written=self._as_written)
-        inner._library = self._library
+        inner._library, inner.answers = self._library, self.answers
         inner._rosters, inner._cautions = [roster, *self._rosters], self._cautions
         with located(roster.source):
             return inner.side(roster.sides["a"]), inner.side(roster.sides["b"])

@@ -14,6 +14,7 @@ from oddsmith.rosters.roster import with_name
 # What `show` prints around a stat line, so that its output reads back the same.
 TEAM, NO_TEAM = "Team: ", "On no team"
 NOT_COUNTED, FLAVOUR, COUNTED_AS = "Not counted: ", "Flavour: ", "Counted as "
+IN_DOUBT, QUESTION = "In doubt: ", "Question "
 
 
 def runs(members: Sequence[Member]) -> Iterator[tuple[Member, int]]:

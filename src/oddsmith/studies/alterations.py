@@ -84,4 +84,5 @@ def _reread(rules: Rules, old: Creature, line: str) -> Creature:
     if old.is_rolled_up:
         raise UnreadableError("A random party's scores cannot be varied. Roll one up first.")
     new: Creature = rules.game.read(line, rules)
-    return replace(new, name=old.name, not_counted=old.not_counted, head_count=old.head_count)
+    noted = replace(new, not_counted=old.not_counted, questions=old.questions)
+    return replace(noted, name=old.name, head_count=old.head_count)

@@ -12,6 +12,8 @@ from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError
 from oddsmith.lab.judge import Judge, Method
 from oddsmith.lab.tally import margin_of
+from oddsmith.rosters.library.answers import id_of
+from oddsmith.studies.questions import doubts_of
 
 # Enough to keep a solved answer whole, and to hide the last bit, which machines may differ in.
 _DIGITS = 12
@@ -37,6 +39,10 @@ class Outcome(NamedTuple):
     error: str = ""
     off_by: float = 0.0  # if solved, but not to the last digit
     unfinished: float = 0.0
+    unsure: bool = False
+    # Where there are questions: the least and the most wins, and each one's name and words.
+    win_range: Sequence[float] = ()
+    questions: Sequence[Sequence[str]] = ()
 
     @property
     def method(self) -> str:
@@ -71,10 +77,13 @@ def judge_bout(rules: Rules, bout: Bout, method: Method) -> Outcome:
     try:
         judge = Judge(rules, line_up(rules, bout.a, bout.b), replace(method, value_openings=False))
         tally = judge.tally()
+        doubts = doubts_of(judge, bout.a, bout.b, tally)
     except OddsmithError as error:
         return Outcome(error=str(error))
     except Exception as error:  # one bad fight must not end a sweep, whatever went wrong with it
         return Outcome(error=f"{type(error).__name__}: {error}")
+    asked = [each.asked for each in doubts.questions]
+    wins = [round(each.win, _DIGITS) for each in (doubts.lowest, doubts.highest)]
     return Outcome(
         win=round(tally.win, _DIGITS),
         loss=round(tally.loss, _DIGITS),
@@ -84,4 +93,7 @@ def judge_bout(rules: Rules, bout: Bout, method: Method) -> Outcome:
         policy="/".join(dict.fromkeys(plan.policy for plan in judge.plans)),
         off_by=round(tally.error or 0.0, _DIGITS - 3),
         unfinished=tally.unfinished,
+        unsure=doubts.are_grave,
+        win_range=wins if asked else [],
+        questions=[[id_of(owner, question), question.asks] for owner, question, _ in asked],
     )

@@ -17,6 +17,7 @@ from oddsmith.lab.kernels.running import cores
 from oddsmith.lab.simulator.sampler import Progress
 from oddsmith.lab.tally import Tally
 from oddsmith.studies.bouts import packed, unpacked
+from oddsmith.studies.questions import Doubts, doubts_of
 
 # A party can take as many of a creature as it beats this often.
 SAFE = 0.8
@@ -33,6 +34,7 @@ class Threat(NamedTuple):
     can_take: int | None = None
     policy: str = ""
     warnings: Sequence[str] = ()
+    doubts: Doubts | None = None
     error: str = ""
 
 
@@ -94,6 +96,7 @@ def _threat(
             _can_take(rules, party, foes, method, tally.win),
             judge.plans[Side.A].policy,
             judge.warnings,
+            doubts_of(judge, party, foes, tally),
         )
     except OddsmithError as error:
         return Threat(error=str(error))

@@ -25,5 +25,5 @@ def page(name: str, status: int = 200, /, **values: Any) -> HTMLResponse:
 
 def shown(result: Result, charts: bool = True) -> dict[str, Any]:
     """A result, ready for the `answer` macro. Drawing is slow, so do this in a worker."""
-    body = as_fragment(result._blocks, _CHART_WIDTH if charts else None)
+    body = as_fragment(result._blocks, _CHART_WIDTH if charts else None, takes_answers=True)
     return {"body": body, "warnings": shortened(result.warnings)}

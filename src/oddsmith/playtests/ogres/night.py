@@ -133,7 +133,7 @@ def _play(rules: OgresRules, method: Method) -> Delve:
     party = bundled.example_characters().members
     night = Night(rules, party, foes, "none", method)
     night.play()
-    return delve(night, foes, [])
+    return delve(night, party, foes, [])
 
 
 def _finding(what: str, pair: Pair, name: str) -> str:

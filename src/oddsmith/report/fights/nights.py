@@ -8,9 +8,11 @@ from oddsmith.lab.night import Night
 from oddsmith.lab.tally import wilson
 from oddsmith.report.blocks import Bar, Block, Chart, Figures, Table, Text, notes
 from oddsmith.report.company import company
+from oddsmith.report.fights import questions
 from oddsmith.report.fights.omissions import omissions
 from oddsmith.report.fights.verdicts import conduct, policy_of
 from oddsmith.report.result import Fields, Result
+from oddsmith.studies.questions import doubts_by_encounter
 from oddsmith.words import counted, percent
 
 _COLUMNS = ("name", "reached", "cleared", "lost", "stalemate", "unfinished", "routed", "fallen")
@@ -34,26 +36,35 @@ class Delve(Result):
     seed: int
     not_counted: list[str]
     may_matter: list[str]
+    unsure: bool
+    questions: list[Fields]
+    win_range: tuple[float, float]
 
 
-def delve(night: Night, foes: Sequence[Sequence[Member]], warnings: list[str]) -> Delve:
+def delve(
+    night: Night, party: Sequence[Member], foes: Sequence[Sequence[Member]], warnings: list[str]
+) -> Delve:
     game, nights = night.rules.game, night.nights
     encounters = [
         Fields(name=company(members), **{key: n / nights for key, n in vars(stop).items()})
         for members, stop in zip(foes, night.stops, strict=True)
     ]
-    win, nobody_lost = encounters[-1].cleared, night.nobody_lost / nights
+    *_, doubts = each_doubts = doubts_by_encounter(night, party, foes)
+    for encounter, so_far in zip(encounters, each_doubts, strict=True):
+        encounter.update(questions.sureness(night.rules, so_far))
+    win, nobody_lost = encounters[-1].cleared, encounters[-1].nobody_lost
     marks, members = sum(each.marks for each in encounters), list(_members(night))
     low, high = wilson(win, nights)
     policy = " or ".join(dict.fromkeys(map(policy_of, night.judges)))
-    left_out = omissions(night.rules, (f for judge in night.judges for f in judge.fight.fighters))
+    fighters = (fighter for judge in night.judges for fighter in judge.fight.fighters)
+    left_out = omissions(night.rules, fighters, doubts.questions)
     steps = [(f"{n}. {each.name}", each.cleared) for n, each in enumerate(encounters, 1)]
+    headline = (
+        f"The party gets through about {percent(win)} of the time, "
+        f"and with nobody lost {percent(nobody_lost)}."
+    )
     blocks: list[Block] = [
-        Text(
-            f"The party gets through about {percent(win)} of the time, "
-            f"and with nobody lost {percent(nobody_lost)}.",
-            "lead",
-        ),
+        *questions.opening(night.rules, doubts, headline, "The party", "gets through"),
         *left_out.blocks,
         *map(Text, _details(encounters)),
         *([Text(f"A night brings {marks:.2f} {game.marks} on average.")] if marks else []),
@@ -72,6 +83,7 @@ def delve(night: Night, foes: Sequence[Sequence[Member]], warnings: list[str]) -
             f"{conduct(night.rules, policy)}Rest: {night.rest}. Sampled from "
             f"{counted(nights, 'night')} with seed {night.seed}; the 95% interval for getting "
             f"through is {low:.1%} to {high:.1%}.",
+            questions.small_print(doubts.questions),
             left_out.small_print,
         ),
     ]
@@ -90,6 +102,7 @@ def delve(night: Night, foes: Sequence[Sequence[Member]], warnings: list[str]) -
         seed=night.seed,
         not_counted=left_out.not_counted,
         may_matter=left_out.may_matter,
+        **questions.sureness(night.rules, doubts),
         warnings=[*warnings, *(warning for judge in night.judges for warning in judge.warnings)],
         _blocks=blocks,
         _sheet=Figures(_COLUMNS, [[each[column] for column in _COLUMNS] for each in encounters]),

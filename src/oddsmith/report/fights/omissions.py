@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from oddsmith.engine.contract import Creature, Game, Side
+from oddsmith.engine.contract import Creature, Side
 from oddsmith.engine.fight import Fighter
 from oddsmith.engine.rules import Rules
 from oddsmith.report.blocks import Block, Text
+from oddsmith.studies.questions import Weighed
 from oddsmith.words import counted
 
 _MOST_CREATURES, _LONGEST = 12, 400
@@ -22,34 +23,45 @@ class Omissions(NamedTuple):
     small_print: str
 
 
-def may_matter(game: Game, creature: Creature) -> list[str]:
-    return [sentence for note in creature.not_counted for sentence in game.may_matter(note)]
-
-
 def weighty_notes(rules: Rules, creature: Creature) -> list[str]:
-    return [*may_matter(rules.game, creature), *rules.game.left_out(creature, rules)]
+    """What is not counted of a creature for sure, and could change a fight."""
+    found = [each.text for each in creature.questions]
+    found += (text for note in creature.not_counted for text in rules.game.may_matter(note))
+    return list(dict.fromkeys([*found, *rules.game.left_out(creature, rules)]))
 
 
-def omissions(rules: Rules, fighters: Iterable[Fighter]) -> Omissions:
-    game = rules.game
+def omissions(
+    rules: Rules, fighters: Iterable[Fighter], questions: Sequence[Weighed] = ()
+) -> Omissions:
+    """The blocks leave out the text of these questions, which a result tells of by themselves."""
     cast = {
         (f.side, f.creature.name or f.side.name, f.creature.not_counted): f.creature
         for f in fighters
     }
-    weighty = [(side, name, weighty_notes(rules, each)) for (side, name, _), each in cast.items()]
-    weighty = [(side, name, notes) for side, name, notes in weighty if notes]
-    lines = _lines(weighty[:_MOST_CREATURES])
-    if more := weighty[_MOST_CREATURES:]:
+    weighty, told, flavour = [], [], 0
+    for (side, name, notes), creature in cast.items():
+        asked = [
+            it.asked.question.text for it in questions if it.asked.creature.name == creature.name
+        ]
+        others = [text for text in weighty_notes(rules, creature) if not _overlaps(text, asked)]
+        weighty += [_entry(name, [*asked, *others])] if asked or others else []
+        told += [(side, name, others)] if others else []
+        flavour += sum(not _overlaps(note, [*asked, *others]) for note in notes)
+    lines = _lines(told[:_MOST_CREATURES])
+    if more := told[_MOST_CREATURES:]:
         lines.append(f"- And {counted(len(more), 'more creature')}.")
-    flavour = sum(not game.may_matter(note) for _, _, notes in cast for note in notes)
     summary = ["what is listed under the headline"] if lines else []
     summary += [f"{counted(flavour, 'note')} of flavour"] if flavour else []
     return Omissions(
         not_counted=sorted({_entry(name, notes) for _, name, notes in cast if notes}),
-        may_matter=sorted({_entry(name, notes) for _, name, notes in weighty}),
+        may_matter=sorted(set(weighty)),
         blocks=[Text(line) for line in ("Not counted, and may matter:", *lines) if lines],
         small_print=f"Not counted: {', and '.join(summary) or 'nothing'}.",
     )
+
+
+def _overlaps(text: str, others: Iterable[str]) -> bool:
+    return any(text in other or other in text for other in others)
 
 
 def _lines(weighty: Sequence[tuple[Side, str, list[str]]]) -> list[str]:

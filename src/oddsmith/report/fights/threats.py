@@ -5,20 +5,32 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from textwrap import shorten
 
+from oddsmith.engine.answers import with_guesses
 from oddsmith.engine.fight import Member, distinct_names
 from oddsmith.engine.rules import Rules
 from oddsmith.files import PathLike
 from oddsmith.report.blocks import Block, Chart, Figures, Table, Text, notes
 from oddsmith.report.company import company
+from oddsmith.report.fights import questions
 from oddsmith.report.fights.omissions import cut_short, weighty_notes
 from oddsmith.report.fights.verdicts import conduct, flight_decides
 from oddsmith.report.result import Fields, Result
 from oddsmith.rosters.text.rooms import Meeting
+from oddsmith.studies.questions import Doubts, Weighed
 from oddsmith.studies.threats import SAFE, Threat, most_counted
 from oddsmith.words import counted, listed, percent
 
-_MOST_CHARTED, _MOST_NAMED, _LONGEST_LABEL = 15, 3, 30
-_COLUMNS = ("room", "name", "number", "win", "nobody_lost", "win_without_routs", "can_take")
+_MOST_CHARTED, _MOST_NAMED, _LONGEST_LABEL, _MOST_ASKED = 15, 3, 30, 5
+_COLUMNS = (
+    "room",
+    "name",
+    "number",
+    "win",
+    "nobody_lost",
+    "win_without_routs",
+    "can_take",
+    "unsure",
+)
 _UNCOUNTED = "*"
 
 
@@ -51,15 +63,22 @@ def prep(
 ) -> Prep:
     unread = unread + [f"{_name(met)}: {threat.error}" for met, threat in judged if threat.error]
     ranked = [(_row(rules, met, threat), met) for met, threat in judged if not threat.error]
-    ranked.sort(key=lambda pair: (pair[0].win, pair[0].nobody_lost))
+    ranked.sort(
+        key=lambda pair: (
+            pair[0].win_range[0] if pair[0].unsure else pair[0].win,
+            pair[0].nobody_lost,
+        )
+    )
     rows = [row for row, _ in ranked]
     _tell_apart(rows)
     creatures = [row for row in rows if not row.room]
     rooms = [row for row in rows if row.room]
     able = [row for row in creatures if row.abilities and row.win < SAFE]
+    asked = _gravest(threat.doubts for _, threat in judged if threat.doubts)
     blocks: list[Block] = [
         Text(_headline(rows), "lead"),
         Text(f"Under {rules.title} rules, the party is {_party(party)}."),
+        *questions.asking(rules, asked, _MOST_ASKED),
         *_section("Not read, so not ranked", unread),
         *([_table(creatures, most_counted(party))] if creatures else []),
         *([_table(rooms, 0)] if rooms else []),
@@ -69,7 +88,7 @@ def prep(
             "Counted, among the deadly", (f"{row.name}: {cut_short(row.abilities)}" for row in able)
         ),
         *_section(f"{_UNCOUNTED} Not counted, and may matter", _left_out(rules, party, creatures)),
-        *notes(*_small_print(rules, rows, seed)),
+        *notes(questions.small_print(asked), *_small_print(rules, rows, seed)),
     ]
     return Prep(
         creatures=creatures,
@@ -86,6 +105,13 @@ def prep(
     )
 
 
+def _gravest(doubts: Iterable[Doubts]) -> list[Weighed]:
+    """Each question once, as it was weighed in the fight that it moves most."""
+    every = sorted((it for each in doubts for it in each.questions), key=lambda it: it.swing)
+    once = {(each.asked.creature.name, each.asked.question): each for each in every}
+    return sorted(once.values(), key=lambda each: (not each.matters, -each.swing))
+
+
 def _name(meeting: Meeting) -> str:
     first = meeting.members[0]
     return company(meeting.members) if meeting.room else first.team or first.creature.name
@@ -94,11 +120,13 @@ def _name(meeting: Meeting) -> str:
 def _row(rules: Rules, meeting: Meeting, threat: Threat) -> Fields:
     tally, members = threat.tally, meeting.members
     assert tally is not None
+    assert threat.doubts is not None
     is_one_kind = not (meeting.room or members[0].team)
     distinct = {id(each.creature): each.creature for each in members}.values()
+    played = [with_guesses(rules, each) for each in distinct]
     return Fields(
         name=_name(meeting) or "Unnamed",
-        line=rules.game.write(members[0].creature) if is_one_kind else None,
+        line=rules.game.write(played[0]) if is_one_kind else None,
         room=meeting.room or None,
         number=str(members[0].creature.head_count or len(members)) if is_one_kind else None,
         win=tally.win,
@@ -113,11 +141,12 @@ def _row(rules: Rules, meeting: Meeting, threat: Threat) -> Fields:
         policy=threat.policy,
         abilities=[
             each
-            for one in distinct
+            for one in played
             if rules.counts_abilities(one)
             for each in rules.game.abilities(one)
         ],
         may_matter=[note for each in distinct for note in weighty_notes(rules, each)],
+        **questions.sureness(rules, threat.doubts),
     )
 
 
@@ -134,7 +163,19 @@ def _tell_apart(rows: Sequence[Fields]) -> None:
 
 
 def _marked(row: Fields) -> str:
-    return f"{row.label}{_UNCOUNTED}" if row.may_matter else row.label
+    return f"{row.label}{_UNCOUNTED}" if _unasked(row) else row.label
+
+
+def _unasked(row: Fields) -> list[str]:
+    """What may matter of a row's creatures, but has no reading to try."""
+    return [note for note in row.may_matter if all(note != each.text for each in row.questions)]
+
+
+def _wins(row: Fields) -> str:
+    low, high = map(percent, row.win_range)
+    if not row.unsure:
+        return percent(row.win)
+    return f"{low} to {high}?" if low != high else f"{low}?"
 
 
 def _chart(rows: Sequence[Fields]) -> Chart:
@@ -153,6 +194,16 @@ def _chart(rows: Sequence[Fields]) -> Chart:
 def _headline(rows: Sequence[Fields]) -> str:
     if not rows:
         return "Nothing could be ranked."
+    unsure = sum(row.unsure for row in rows)
+    if unsure:
+        told = (
+            f"Unsure: {unsure:,} of {counted(len(rows), 'fight')} may turn on the questions below."
+        )
+        return f"{told} On our best guesses: {_on_guesses(sorted(rows, key=lambda row: row.win))}"
+    return _on_guesses(rows)
+
+
+def _on_guesses(rows: Sequence[Fields]) -> str:
     deadly = [row for row in rows if row.win < 0.5]
     if not deadly:
         return (
@@ -179,7 +230,7 @@ def _section(heading: str, items: Iterable[str]) -> list[Block]:
 def _table(rows: Sequence[Fields], most: int) -> Table:
     columns = {
         "Room" if rows[0].room else "Foe": list(map(_marked, rows)),
-        "Party wins": [percent(row.win) for row in rows],
+        "Party wins": list(map(_wins, rows)),
         "Loses nobody": [percent(row.nobody_lost) for row in rows],
         "If none flee": list(map(_if_none_flee, rows)),
         "No end": [percent(row.stalemate) if row.stalemate >= 0.005 else "" for row in rows],
@@ -203,7 +254,7 @@ def _can_take(row: Fields, most: int) -> str:
 def _left_out(rules: Rules, party: Sequence[Member], rows: Sequence[Fields]) -> list[str]:
     own = [(f"{each.creature.name}, of the party", each.creature) for each in party]
     found = [(name, weighty_notes(rules, creature)) for name, creature in own]
-    found += [(row.name, row.may_matter) for row in rows]
+    found += [(row.name, _unasked(row)) for row in rows]
     return [f"{name}: {cut_short(notes)}" for name, notes in found if notes]
 
 
@@ -212,6 +263,8 @@ def _small_print(rules: Rules, rows: Sequence[Fields], seed: int) -> Iterator[st
         return
     if any(row.can_take is not None for row in rows):
         yield f"Can take: the most of them at once that the party beats {SAFE:.0%} of the time."
+    if any(row.unsure for row in rows):
+        yield "?: unsure, so it is ranked by its worst case. Its other figures are on our guesses."
     if any(map(_if_none_flee, rows)):
         yield "If none flee: the party's wins with no routs, where they make a difference."
     intervals = [row.interval for row in rows if row.interval]

@@ -6,20 +6,22 @@ from dataclasses import dataclass
 
 from oddsmith.chance.rolled import Event
 from oddsmith.engine.contract import Side
-from oddsmith.engine.fight import Fight
+from oddsmith.engine.fight import Fight, Member
 from oddsmith.engine.rules import Rules
 from oddsmith.front import Setting, hint
 from oddsmith.lab.judge import Judge
 from oddsmith.lab.simulator.sampler import MOST_ROUNDS
 from oddsmith.lab.tally import NEGLIGIBLE, NO_BOUNDS, Tally
 from oddsmith.report.blocks import Bar, Block, Chart, Figures, Table, Text, notes
+from oddsmith.report.fights import questions
 from oddsmith.report.fights.casualties import casualties, marks_can_repeat, members_of
 from oddsmith.report.fights.first_moves import advice_for, points
 from oddsmith.report.fights.omissions import omissions
 from oddsmith.report.result import Fields, Result
-from oddsmith.words import counted, label, listed, percent
+from oddsmith.studies.questions import doubts_of
+from oddsmith.words import counted, label, listed, percent, some_of
 
-_A_FEW_POINTS = 0.03
+_A_FEW_POINTS, _MOST_NAMED = 0.03, 4
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -54,13 +56,24 @@ class Verdict(Result):
     story: list[str] | None
     not_counted: list[str]
     may_matter: list[str]
+    unsure: bool
+    questions: list[Fields]
+    win_range: tuple[float, float]
+    unused_moves: list[Fields]
 
 
-def verdict(judge: Judge, warnings: list[str], story: Sequence[Event] | None = None) -> Verdict:
+def verdict(
+    judge: Judge,
+    warnings: list[str],
+    story: Sequence[Event] | None = None,
+    sides: tuple[Sequence[Member], Sequence[Member]] = ((), ()),
+) -> Verdict:
+    """The verdict on a judge's fight. Any questions are those of the `sides` that it was made of."""
     tally, targeting = judge.tallies()
+    doubts = doubts_of(judge, *sides, tally)
     fight, sampled = judge.fight, bool(tally.fights)
     names = side_names(fight)
-    left_out = omissions(judge.rules, fight.fighters)
+    left_out = omissions(judge.rules, fight.fighters, doubts.questions)
     ends = [(f"{names[0]} wins", tally.win), (f"{names[1]} wins", tally.loss)]
     undecided = (("Stalemate", tally.stalemate), ("Unfinished", tally.unfinished))
     ends += [(end, chance) for end, chance in undecided if chance]
@@ -68,7 +81,7 @@ def verdict(judge: Judge, warnings: list[str], story: Sequence[Event] | None = N
     steadfast = judge.win_without_routs(tally)
     blocks: list[Block] = [
         *(_story(story, judge.seed) if story is not None else ()),
-        Text(_headline(names, tally, fight), "lead"),
+        *questions.opening(judge.rules, doubts, _headline(names, tally, fight), names[0], "wins"),
         *left_out.blocks,
         *map(Text, _routs(names[0], tally, steadfast)),
         *map(Text, _details(judge, names, tally, targeting)),
@@ -76,7 +89,9 @@ def verdict(judge: Judge, warnings: list[str], story: Sequence[Event] | None = N
         Chart(f"{names[0]} against {names[1]}", "", "Chance", {"": ends}, "ranking"),
         *advice.blocks,
         *([] if fight.is_duel else [casualties(judge, tally)]),
-        *notes(_method(judge, tally), left_out.small_print),
+        *notes(
+            _method(judge, tally), questions.small_print(doubts.questions), left_out.small_print
+        ),
     ]
     return Verdict(
         method="sampled" if sampled else "solved",
@@ -107,6 +122,10 @@ def verdict(judge: Judge, warnings: list[str], story: Sequence[Event] | None = N
         story=None if story is None else [str(event) for event in story],
         not_counted=left_out.not_counted,
         may_matter=left_out.may_matter,
+        **questions.sureness(judge.rules, doubts),
+        unused_moves=[
+            Fields(side=it.side.letter, creature=it.owner, move=it.move.name) for it in judge.unused
+        ],
         warnings=[*warnings, *judge.warnings],
         _blocks=blocks,
         _sheet=Figures(("outcome", "chance"), ends),
@@ -154,6 +173,9 @@ def _details(
     judge: Judge, names: list[str], tally: Tally, targeting: dict[tuple[str, str], Tally]
 ) -> Iterator[str]:
     yield from _benches(judge)
+    if judge.unused:
+        moves = [f"{it.owner or it.side.name}'s {it.move.name}" for it in judge.unused]
+        yield f"Not used, since their owners do better without: {some_of(moves, _MOST_NAMED)}."
     wins = [each.win for each in targeting.values()]
     if len(set(map(percent, wins))) > 1:
         yield (

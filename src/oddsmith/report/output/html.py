@@ -28,11 +28,15 @@ def environment(*folders: Path) -> Environment:
 
 
 def as_fragment(
-    blocks: Sequence[Block], chart_width: int | None = 560, phone_width: int | None = None
+    blocks: Sequence[Block],
+    chart_width: int | None = 560,
+    phone_width: int | None = None,
+    takes_answers: bool = False,
 ) -> Markup:
     """Blocks as part of a page. Charts are images, which run no script; with no width, none.
 
     With a `phone_width`, a narrow screen gets a drawing of its own, whose words do not shrink.
+    On a page that `takes_answers`, the choices of a question are buttons.
     """
 
     def image(chart: Chart, width: int) -> str:
@@ -45,7 +49,8 @@ def as_fragment(
 
     shown = [block for block in blocks if chart_width or not isinstance(block, Chart)]
     template = environment().get_template("blocks.html")
-    return Markup(template.render(blocks=shown, image=image, wide=chart_width, narrow=phone_width))
+    widths = {"wide": chart_width, "narrow": phone_width}
+    return Markup(template.render(blocks=shown, image=image, buttons=takes_answers, **widths))
 
 
 def as_page(title: str, blocks: Sequence[Block]) -> str:

@@ -4,7 +4,7 @@ import io
 import textwrap
 from collections.abc import Sequence
 
-from oddsmith.report.blocks import Bar, Block, Chart, Table, Text
+from oddsmith.report.blocks import Ask, Bar, Block, Chart, Table, Text
 from oddsmith.words import without_control_codes
 
 _BAR_WIDTH = 24
@@ -26,9 +26,19 @@ def as_text(
         previous = kind
         if isinstance(block, Table):
             lines += _table(block, width, color, unicode)
+        elif isinstance(block, Ask):
+            lines += _asking(block, width, color)
         else:
             lines += (_styled(line, kind, color) for line in _wrapped(block, width))
     return "\n".join(lines)
+
+
+def _asking(ask: Ask, width: int, color: bool) -> list[str]:
+    lines = [_styled(line, "heading", color) for line in _wrapped(Text(ask.title), width)]
+    for text in (f'"{ask.quote}"', *(f"{letter}) {it}" for letter, it in ask.choices.items())):
+        text = without_control_codes(text)
+        lines += textwrap.wrap(text, width, initial_indent="  ", subsequent_indent="     ")
+    return lines
 
 
 def _wrapped(block: Text, width: int) -> list[str]:

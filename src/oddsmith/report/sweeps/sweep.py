@@ -24,6 +24,7 @@ _FIGURES = (
     "policy",
     "error",
     "unfinished",
+    "unsure",
 )
 _UNDECIDED = {"stalemate": "Stalemate", "unfinished": "Unfinished"}
 
@@ -58,19 +59,22 @@ def sweep_of(
     ]
     uncounted = (each.name or "a creature" for each in plan.creatures() if each.not_counted)
     left_out = some_of(list(dict.fromkeys(uncounted)), MOST_NAMED)
+    guessed = list({each.name or "a creature": 0 for each in plan.creatures() if each.questions})
     small_print = notes(
+        f"Guessed: the questions on {some_of(guessed, MOST_NAMED)}." if guessed else "",
         f"Rules: {rules}. {methods([outcome for _, outcome in fought])}.",
         hint("Not counted: what {} lists", Command("show")) + f" for {left_out}."
         if left_out
         else "Not counted: nothing.",
     )
+    rows = zip(fights, fought, strict=True)
     return Sweep(
-        fights=fights,
+        fights=[Fields(fight, **_doubts(outcome)) for fight, (_, outcome) in rows],
         ranking=ranking,
         threshold=threshold,
         failed=len(failures),
         warnings=[*failures, *warnings],
-        _blocks=[*blocks, *small_print],
+        _blocks=[*_if_unsure([outcome for _, outcome in fought]), *blocks, *small_print],
         _sheet=Figures(list(fights[0]), [list(fight.values()) for fight in fights]),
     )
 
@@ -78,6 +82,23 @@ def sweep_of(
 def _figures(outcome: Outcome) -> dict[str, object]:
     figures = {key: None if outcome.error else getattr(outcome, key) for key in _FIGURES}
     return figures | {"method": outcome.method, "error": outcome.error or None}
+
+
+def _doubts(outcome: Outcome) -> dict[str, object]:
+    return {
+        "win_range": None if outcome.error else list(outcome.win_range or [outcome.win] * 2),
+        "questions": [Fields(id=name, asks=asks) for name, asks in outcome.questions],
+    }
+
+
+def _if_unsure(outcomes: Sequence[Outcome]) -> Iterator[Text]:
+    if unsure := [each for each in outcomes if each.unsure]:
+        widest = max(unsure, key=lambda each: each.win_range[1] - each.win_range[0])
+        (name, asks), (low, high) = widest.questions[0], map(percent, widest.win_range)
+        told = f"Unsure: {len(unsure):,} of {counted(len(outcomes), 'fight')} may turn on a guess"
+        span = f", and in one side A wins from {low} to {high}" if low != high else ""
+        way = hint(" {} lists the readings.", Command("show"))
+        yield Text(f"{told}{span}. {name}: {asks}{way}", "lead")
 
 
 def methods(outcomes: Collection[Outcome]) -> str:

@@ -1,4 +1,4 @@
-"""Format 1 of a library's entries. Whatever this has written must always open: docs/library.md."""
+"""Format 2 of a library's entries. Whatever this has written must always open: docs/library.md."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,7 @@ from oddsmith.rosters.roster import LONGEST_NAME
 from oddsmith.rosters.written import read_back, runs
 from oddsmith.words import fold, quoted, tidy
 
-Kind = Literal["creature", "party", "encounter", "house rules"]
+Kind = Literal["creature", "party", "encounter", "house rules", "answers"]
 Tidy = Annotated[str, AfterValidator(tidy)]
 
 _FILLED: dict[Kind, set[str]] = {
@@ -35,6 +35,7 @@ _FILLED: dict[Kind, set[str]] = {
     "party": {"a"},
     "encounter": {"a", "b"},
     "house rules": {"text"},
+    "answers": {"answers"},
 }
 
 
@@ -74,10 +75,13 @@ class Kept(_Record):
     a: list[KeptCreature] = Field(default=[], max_length=MOST_A_SIDE)
     b: list[KeptCreature] = Field(default=[], max_length=MOST_A_SIDE)
     text: str = ""
+    # The ability words that the user gave for each sentence of a creature's notes.
+    answers: dict[Tidy, Tidy] = {}
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
-        if {field for field in ("a", "b", "text") if getattr(self, field)} != _FILLED[self.kind]:
+        filled = {field for field in ("a", "b", "text", "answers") if getattr(self, field)}
+        if filled != _FILLED[self.kind]:
             raise ValueError(f"its kind calls for just {' and '.join(sorted(_FILLED[self.kind]))}")
         if self.kind == "creature" and sum(each.count for each in self.a) > 1:
             raise ValueError("a creature is one, and several are a party")

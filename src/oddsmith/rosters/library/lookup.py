@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from oddsmith import catalogue
-from oddsmith.catalogue import HOUSE_RULES, Label, SpoiledEntryError, StoredEntry
+from oddsmith.catalogue import ANSWERS, HOUSE_RULES, Label, SpoiledEntryError, StoredEntry
 from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, located
@@ -64,7 +64,7 @@ class Library:
     def why_not(self, name: str, rules: Rules) -> str:
         """A sentence, if the library has this name but it is no creature of these rules."""
         row = self.row(name)
-        if not row or _is_for(row, rules):
+        if not row or _is_for(row, rules) or row.kind == ANSWERS:
             return ""
         if row.kind == HOUSE_RULES:
             way = hint(" Give it with {}.", Argument("rules"))
@@ -87,4 +87,5 @@ class Library:
 
 def _is_for(label: Label | StoredEntry, rules: Rules | None) -> bool:
     """With no rules, any game will do."""
-    return label.kind != HOUSE_RULES and (rules is None or label.game == rules.game.name)
+    has_creatures = label.kind not in (HOUSE_RULES, ANSWERS)
+    return has_creatures and (rules is None or label.game == rules.game.name)

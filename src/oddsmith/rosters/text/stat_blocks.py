@@ -15,7 +15,15 @@ from oddsmith.rosters.roster import LONGEST_NAME, Gravity, Roster
 from oddsmith.rosters.text.blocks import Block, Entry
 from oddsmith.rosters.text.lines import Kind, Line
 from oddsmith.rosters.text.titles import is_part, name_in
-from oddsmith.rosters.written import COUNTED_AS, FLAVOUR, NO_TEAM, NOT_COUNTED, TEAM
+from oddsmith.rosters.written import (
+    COUNTED_AS,
+    FLAVOUR,
+    IN_DOUBT,
+    NO_TEAM,
+    NOT_COUNTED,
+    QUESTION,
+    TEAM,
+)
 from oddsmith.words import quoted, tidy
 
 _DIE = re.compile(r"\b\d*d\d+\b", re.I)
@@ -28,7 +36,9 @@ _GEAR = re.compile(
 )
 _ONLY_ARMOR = re.compile(r"[\w '’-]{1,40} ?\([^()]*armou?r[^()]*\)\.?|shield|helmet", re.I)
 _LEAST_IN_A_CROWD = 6
-_REMARK = re.compile(rf'- (?:(?:{NOT_COUNTED}|{FLAVOUR})(.+)|{COUNTED_AS}(.+?): "(.+)")')
+_REMARK = re.compile(
+    rf'- (?:(?:{NOT_COUNTED}|{FLAVOUR}|{IN_DOUBT})(.+)|{COUNTED_AS}(.+?): "(.+)"|{QUESTION}.*\d: .+ a\) .+)'
+)
 _CURRENT_OR_FULL = re.compile(r"(?<=\d) ?(?:/|(?:out )?of) ?\d+\b|^(?:current|max|maximum) ", re.I)
 _FULL_SCORE = re.compile(r"\bmax(?:imum)? \w+:? \d+", re.I)
 _WEAPON = re.compile(r"[\w ,'’&/-]{1,40}[(\[]\d*d\d", re.I)
@@ -72,7 +82,7 @@ class StatBlocks:
             note, ability, sentence = remark.groups()
             if note:
                 entries[-1].remarks.append(note)
-            else:
+            elif ability:
                 entries[-1].readings.append((sentence, ability))
             end += 1
         for entry in entries:

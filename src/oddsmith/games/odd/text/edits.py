@@ -24,8 +24,11 @@ from oddsmith.words import fold, listed, quoted
 _FIELDS = {"HP": "hp", "Armor": "armor", **SCORES}
 
 
-def add_abilities(creature: Creature, text: str, rules: OddRules) -> Creature:
-    """The creature with more abilities. A known move with new damage is replaced, not added to."""
+def add_words(creature: Creature, text: str, rules: OddRules) -> Creature:
+    """The creature with more abilities, in our words.
+
+    A move that it has gains the details given, or is replaced if they start with damage or `only`.
+    """
     line = PRINTED_SCORES.take_apart(f"{creature.hp} HP, {text}")
     scores = {score: getattr(creature, field) for score, field in _FIELDS.items()} | line.scores
     checked = rules.game.read(", ".join(f"{n} {score}" for score, n in scores.items()), rules)
@@ -41,6 +44,8 @@ def _as_whole_moves(piece: str, creature: Creature) -> list[str]:
         attacks = [move for move in creature.moves if move.attack] or [UNARMED]
         return [_with_details(move, piece) for move in attacks]
     found = re.fullmatch(r"([^()]+)\((.*)\)", piece)
+    if found and found[2].startswith("only "):
+        return [f"{found[1]}({found[2].removeprefix('only ')})"]
     if found and not re.match(rf"(?:{DAMAGE}|\d+)(?:,|$)", found[2], re.I):
         for move in creature.moves:
             if fold(move.name) == fold(found[1]):

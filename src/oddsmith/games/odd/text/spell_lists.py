@@ -42,4 +42,5 @@ def spell_move(name: str, rules: OddRules) -> str:
     known = {fold(each): (each, words) for each, words in rules.options.spells.items()}
     name, words = known.get(fold(name), ("", ""))
     magic = ", magic" if "magic" in rules.options.tags else ""
-    return f'"{name}" ({words}{magic}, once)' if words else ""
+    name = name if _NAME.fullmatch(name) else f'"{name}"'
+    return f"{name} ({words}{magic}, once)" if words else ""

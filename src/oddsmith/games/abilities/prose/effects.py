@@ -2,8 +2,8 @@
 
 import re
 
-from oddsmith.games.odd.text.prose.grammar import Tree
-from oddsmith.games.odd.text.prose.subject import Subject
+from oddsmith.games.abilities.prose.grammar import Tree
+from oddsmith.games.abilities.prose.subject import Subject
 
 _OF_MAGIC = re.compile(r"\b(?:arcane|magic|magical|eldritch)\b")
 _COUNTS = {"a": 1, "one": 1, "once": 1, "two": 2, "twice": 2, "three": 3, "thrice": 3}
@@ -14,7 +14,8 @@ _ELEMENTS = ("fire", "ice", "cold", "acid", "poison")
 def effect_of(tree: Tree, ending: Tree | None, subject: Subject) -> str:
     if named := tree.first("condition"):
         written = " ".join(named.words)
-        condition = _SPELLINGS.get(written, written)
+        synonym = named.first("held", "weakened")
+        condition = synonym.rule if synonym else _SPELLINGS.get(written, written)
         known = condition in subject.conditions
         return f"{gate(tree)}{condition}{_lasting(ending)}" if known else ""
     if ending:
@@ -23,10 +24,9 @@ def effect_of(tree: Tree, ending: Tree | None, subject: Subject) -> str:
         return f"{gate(tree)}out"
     if direct := direct_damage(tree):
         return f"{gate(tree)}{direct}"
-    # A save cannot avoid a damage die, and nothing lets one pass Armor.
-    if not rolls_damage(tree) or gate(tree) or "armor" in tree.words:
+    if not rolls_damage(tree) or "armor" in tree.words:
         return ""
-    return _amount(tree)
+    return f"{gate(tree)}{_amount(tree)} damage" if gate(tree) else _amount(tree)
 
 
 def rolls_damage(tree: Tree) -> bool:
@@ -61,13 +61,13 @@ def _lasting(ending: Tree | None) -> str:
         return ""
     if ending.first("save"):
         return f" until {_score(ending)} save"
-    turns = count(ending)
+    turns = die.words[0].replace("1d", "d") if (die := ending.first("DIE")) else count(ending)
     return " for 1 turn" if turns == 1 else f" for {turns} turns"
 
 
 def count(tree: Tree) -> int | None:
     number = tree.first("count", "rounds") or tree.first("times")
-    if number is None:
+    if number is None or number.first("DIE"):
         return None
     return _COUNTS.get(number.words[0]) or int(number.words[0])
 

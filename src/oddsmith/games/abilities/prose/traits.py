@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from oddsmith.games.odd.text.prose.grammar import Tree
-from oddsmith.games.odd.text.prose.subject import Subject
+from oddsmith.games.abilities.prose.grammar import Tree
+from oddsmith.games.abilities.prose.subject import Subject
 
 _VERBS = {"immune": "immune to", "only": "only hurt by", "resists": "resists", "weak": "weak to"}
 _SPARED = {"asleep": "sleep", "charmed": "charm"}
 # No move is one of these, so "only hurt by magic or exorcism" is true without it.
 _NOT_MOVES = frozenset({"rites", "rituals", "ritual", "prayer", "prayers", "exorcism"})
+_SAID_ONE_WAY = ("fights_on", "fearless", "rises_once", "attacks_twice", "ambush", "detachment")
 _BROAD = frozenset({"mundane", "all"})
 
 
@@ -60,8 +61,9 @@ def _clause(clause: Tree, subject: Subject) -> Traits | None:
     if amount := clause.rule == "regenerates" and clause.first("amount"):
         size = amount.words[0].replace("1d", "d")
         is_plain = len(amount.words) == 1 and size.strip("0")
-        return Traits([StatedTrait(f"regenerates {size}")], []) if is_plain else None
-    if clause.rule in ("fights_on", "fearless"):
+        score = " STR" if clause.first("strength") else ""
+        return Traits([StatedTrait(f"regenerates {size}{score}")], []) if is_plain else None
+    if clause.rule in _SAID_ONE_WAY:
         return Traits([StatedTrait(clause.rule.replace("_", " "))], [])
 
     items = list(clause.each("threat", "state", outside=("except",)))

@@ -4,17 +4,18 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from oddsmith.games.odd.text.prose import context
-from oddsmith.games.odd.text.prose.moves import is_critical, read_ability, read_unlabelled
-from oddsmith.games.odd.text.prose.splitting import Labelled, labelled, sentences, single_sentences
-from oddsmith.games.odd.text.prose.subject import Reading, Subject, Vocabulary
-from oddsmith.games.odd.text.prose.traits import StatedTrait, read_traits
+from oddsmith.games.abilities.prose import context
+from oddsmith.games.abilities.prose.moves import is_critical, read_ability, read_unlabelled
+from oddsmith.games.abilities.prose.splitting import Labelled, labelled, sentences, single_sentences
+from oddsmith.games.abilities.prose.subject import Reading, Subject
+from oddsmith.games.abilities.prose.traits import StatedTrait, read_traits
 
 # Every trait in the grammar has one of these, so most flavour is never parsed.
 _TRAIT_CUE = re.compile(
     r"immun|imperv|vulnerab|suscept|harm|hurt|affect|injur|wound|burn|resist|weak|impaired|enhanced"
     r"|damage|effect|useless|absorbed|nothing|normally|ignore|can(?:no|.)t|never|morale|fearless"
-    r"|fight|flee|retreat|\bhp\b|\bhit p|\bnot\b|heal",
+    r"|fight|flee|retreat|\bhp\b|\bhit p|\bnot\b|heal"
+    r"|\bstr\b|\brises?\b|first|attacks|twice|initiative|detachment",
     re.IGNORECASE,
 )
 _TRAIT_LABEL = re.compile(r"immun(?:e|ity|ities)|resistances?|weakness(?:es)?|vulnerabilit\w+")
@@ -28,11 +29,8 @@ class _Draft(NamedTuple):
     left: Sequence[str] = ()
 
 
-def read_notes(
-    notes: Sequence[str], name: str, attacks: Sequence[str], vocabulary: Vocabulary
-) -> list[Reading]:
+def read_notes(notes: Sequence[str], subject: Subject) -> list[Reading]:
     """For each sentence of the notes, the stat-line words made of it and what is left over."""
-    subject = Subject(name, attacks, vocabulary)
     drafts = [_read_note(note, subject) for note in notes]
     readings: list[Reading] = []
     for note, of_note in zip(notes, drafts, strict=True):
@@ -64,11 +62,10 @@ def _read_note(note: str, subject: Subject) -> list[_Draft]:
         ability = labelled(text)
         if ability:
             drafts.append(_read_labelled(text, ability, subject))
-        elif text.lower().startswith("on ") and (critical := read_unlabelled(text, subject)):
-            is_sure = not context.limits(after)
-            drafts.append(
-                _Draft(text, (), critical.word, critical.left) if is_sure else _Draft(text)
-            )
+        elif found := read_unlabelled(text, subject):
+            is_led_up_to = bool(before) and not found.word.startswith("critical")
+            is_sure = not (context.limits(after) or is_led_up_to)
+            drafts.append(_Draft(text, (), found.word, found.left) if is_sure else _Draft(text))
         else:
             drafts.append(_read_sentence(before, text, after, subject))
     return drafts

@@ -8,6 +8,7 @@ _ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|vs|ft|st|mr|mrs|dr|approx)\.$", re.I
 _LABEL = re.compile(
     r"-?([^\W\d][\w'’&-]{0,30}(?: [\w'’&-]{1,30}){0,4}) ?(?:\(([^()]{1,40})\))? ?(?::| [–—-] )\s*"
 )
+_IN_BRACKETS = re.compile(r"([^\W\d][\w'’-]{0,30}(?: [\w'’-]{1,30}){0,2}) ?\(([^()]{1,200})\)\.?")
 
 
 class Labelled(NamedTuple):
@@ -19,6 +20,9 @@ class Labelled(NamedTuple):
 
 
 def labelled(text: str) -> Labelled | None:
+    """The parts of `Gaze: WIL save or flee`, or of `gaze (WIL save or flee)`; or else None."""
+    if found := _IN_BRACKETS.fullmatch(text):
+        return Labelled(found[1].lower(), "", found[2])
     found = _LABEL.match(text)
     return Labelled(found[1].lower(), found[2] or "", text[found.end() :]) if found else None
 

@@ -3,12 +3,14 @@
 import re
 from typing import NamedTuple
 
-from oddsmith.games.odd.text.prose import context, effects
-from oddsmith.games.odd.text.prose.grammar import Tree
-from oddsmith.games.odd.text.prose.splitting import Labelled, single_sentences
-from oddsmith.games.odd.text.prose.subject import Subject
+from oddsmith.games.abilities.prose import context, effects
+from oddsmith.games.abilities.prose.grammar import Tree
+from oddsmith.games.abilities.prose.splitting import Labelled, single_sentences
+from oddsmith.games.abilities.prose.subject import Subject
 
 _CRITICAL = re.compile(r"(?:on )?(?:a )?crit(?:ical)?(?: damage| dmg)?")
+_HAS_A_VICTIM = re.compile(r"\b(?:any|every|all\b|those|each|attackers)", re.I)
+_TRIGGERS = {"struck": "when struck", "falls": "when it falls", "aura": "each turn"}
 
 
 class Ability(NamedTuple):
@@ -34,11 +36,30 @@ def read_ability(ability: Labelled, subject: Subject) -> Ability | None:
         # "Venom: On critical damage..." is about any attack, but "Axe: ..." is about the axe.
         if critical := _critical("on_critical_hit", said, attack, subject):
             return critical
+        if (
+            not said[1:]
+            and not context.is_passing(ability.label)
+            and (found := read_unlabelled(said[0], subject))
+        ):
+            return found
     return _move(ability, said, subject) if context.names_a_move(ability.label) else None
 
 
 def read_unlabelled(sentence: str, subject: Subject) -> Ability | None:
-    return _critical("on_critical_hit", [sentence], "", subject)
+    """What a sentence by itself says of a critical, a trigger, or how far an attack reaches."""
+    if sentence.lower().startswith("on ") and (
+        found := _critical("on_critical_hit", [sentence], "", subject)
+    ):
+        return found
+    tree = subject.parse("unlabelled", sentence) if _HAS_A_VICTIM.search(sentence) else None
+    if tree is None:
+        return None
+    said = tree.parts[0]
+    if named := said.first("ATTACK"):
+        return Ability(f"{subject.attack_named(' '.join(named.words))} (blast)", [])
+    effect = effects.effect_of(said, said.first("lasting"), subject)
+    trigger = _TRIGGERS[said.rule] + (" by melee" if said.first("up_close") else "")
+    return Ability(f"{trigger}: {effect}", []) if effect else None
 
 
 def _critical(rule: str, said: list[str], attack: str, subject: Subject) -> Ability | None:
@@ -80,7 +101,7 @@ def _move(ability: Labelled, said: list[str], subject: Subject) -> Ability | Non
     ):
         return None
 
-    attack = subject.attacks.get(ability.label)
+    attack = subject.attacks.get(ability.label.removesuffix(" attack"))
     blast = effects.is_blast(tree)
     effect = effects.effect_of(tree, endings[0] if endings else None, subject)
     if not effect or (not blast and context.is_wide(f"{opening} {sentence}")):
@@ -88,7 +109,7 @@ def _move(ability: Labelled, said: list[str], subject: Subject) -> Ability | Non
     if attack:
         # Its stat line already gives its damage and reach, which the prose may only repeat.
         repeats = tree.first("damage", "loss") and not (effects.gate(tree) or tree.first("extra"))
-        if repeats or blast or limits or effects.rolls_damage(tree):
+        if repeats or blast or limits or (effects.rolls_damage(tree) and not effects.gate(tree)):
             return None
         return Ability(f"{attack} ({effect})", left)
     if tree.first("extra", "on_hit") or not _is_aimed_at_foes(tree, ability.label):

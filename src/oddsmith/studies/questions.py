@@ -1,0 +1,191 @@
+"""Learn which of a fight's open questions matter, by playing each of their readings.
+
+One answer is changed at a time, and then all together for the worst case and for the best, so the
+cost grows with the number of readings and not with their combinations.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from oddsmith.engine.answers import answered
+from oddsmith.engine.contract import Creature, OpenQuestion, Side
+from oddsmith.engine.fight import Member, line_up
+from oddsmith.engine.rules import Rules
+from oddsmith.errors import OddsmithError
+from oddsmith.lab.judge import Judge, Method
+from oddsmith.lab.night import Night
+from oddsmith.lab.tally import Tally
+
+# A verdict is unsure if an answer could move one of its odds by more than this.
+UNSURE = 0.1
+# A question that moves them by less than this changes nothing.
+SLIGHT = 0.03
+_FIGHTS, _FEWEST_FIGHTS, _CREATURES_IN_ALL = 2000, 400, 80_000
+_STATES_FOR_A_DUEL = 200_000
+
+# The party, and then its foes in each encounter.
+Sides = Sequence[Sequence[Member]]
+
+
+class Odds(NamedTuple):
+    """The figures that an answer may move. Both are side A's, and the higher the better for it."""
+
+    win: float
+    nobody_lost: float
+
+    def distance(self, other: "Odds") -> float:
+        return max(abs(ours - theirs) for ours, theirs in zip(self, other, strict=True))
+
+
+class Asked(NamedTuple):
+    """A question, and whose it is."""
+
+    creature: Creature
+    question: OpenQuestion
+    is_of_side_a: bool
+
+
+class Weighed(NamedTuple):
+    """A question with the odds under each reading. `swing` is the most that it can move them."""
+
+    asked: Asked
+    odds: tuple[Odds, ...]
+    swing: float
+
+    @property
+    def matters(self) -> bool:
+        return self.swing > UNSURE or self.asked.question.is_grave
+
+
+class Doubts(NamedTuple):
+    """A fight's questions, gravest first, and each of its odds at its `lowest` and `highest`."""
+
+    questions: Sequence[Weighed]
+    lowest: Odds
+    highest: Odds
+
+    @property
+    def are_grave(self) -> bool:
+        return any(each.matters for each in self.questions)
+
+
+def odds_of(tally: Tally) -> Odds:
+    return Odds(tally.win, tally.nobody_down[Side.A])
+
+
+def doubts_of(judge: Judge, a: Sequence[Member], b: Sequence[Member], tally: Tally) -> Doubts:
+    """The doubts about one fight, which this judge has tallied on the best guesses."""
+    method = for_trials(judge.method, judge.seed, len(judge.fight.fighters))
+    method = replace(method, fights=None) if judge.fight.is_duel else method
+
+    def play(sides: Sides) -> Odds:
+        return odds_of(Judge(judge.rules, line_up(judge.rules, *sides), method).tally())
+
+    return weigh(judge.rules, (a, b), play, odds_of(tally))
+
+
+def doubts_by_encounter(night: Night, party: Sequence[Member], foes: Sides) -> list[Doubts]:
+    """For each encounter of a night that has been played, the doubts about getting past it."""
+    size = max(len(judge.fight.fighters) for judge in night.judges)
+    method = for_trials(night.judges[0].method, night.seed, size)
+
+    @cache
+    def played(sides: tuple[tuple[Member, ...], ...]) -> list[Odds]:
+        trial = Night(night.rules, sides[0], sides[1:], night.rest, method)
+        trial.play()
+        return _odds_by_encounter(trial)
+
+    def doubts(number: int, guessed: Odds) -> Doubts:
+        def play(sides: Sides) -> Odds:
+            return played(tuple(map(tuple, (*sides, *foes[number + 1 :]))))[number]
+
+        return weigh(night.rules, (party, *foes[: number + 1]), play, guessed)
+
+    return [doubts(number, odds) for number, odds in enumerate(_odds_by_encounter(night))]
+
+
+def _odds_by_encounter(night: Night) -> list[Odds]:
+    return [Odds(it.cleared / night.nights, it.nobody_lost / night.nights) for it in night.stops]
+
+
+def for_trials(method: Method, seed: int, size: int) -> Method:
+    """A quick way to judge so many creatures, which is enough to tell a gap of a few points."""
+    fights = max(_FEWEST_FIGHTS, min(_FIGHTS, _CREATURES_IN_ALL // size))
+    budget = min(method.state_budget, _STATES_FOR_A_DUEL)
+    return Method(method.policies, fights, seed, SLIGHT / 2, budget, value_openings=False)
+
+
+def open_questions(sides: Sides) -> list[Asked]:
+    found: dict[tuple[Creature, OpenQuestion], Asked] = {}
+    for number, side in enumerate(sides):
+        for creature in {id(each.creature): each.creature for each in side}.values():
+            for question in creature.questions:
+                found.setdefault((creature, question), Asked(creature, question, number == 0))
+    return list(found.values())
+
+
+def weigh(rules: Rules, sides: Sides, play: Callable[[Sides], Odds], guessed: Odds) -> Doubts:
+    """Try other answers than the best guesses, which gave these odds. `play` keeps to one seed."""
+    questions = open_questions(sides)
+    usual = play(sides) if any(each.question.readings[1:] for each in questions) else guessed
+
+    def under(answers: Mapping[Asked, str]) -> Odds:
+        # Two readings that cannot go together, as by passing a limit, tell us nothing.
+        with suppress(OddsmithError):
+            return _moved(guessed, usual, play(_with_answers(rules, sides, answers)))
+        return guessed
+
+    weighed = []
+    for asked in questions:
+        odds = (guessed, *(under({asked: words}) for words in asked.question.readings[1:]))
+        weighed.append(Weighed(asked, odds, max(map(guessed.distance, odds))))
+    reached = [guessed, *(odds for each in weighed for odds in each.odds)]
+    for is_worst in (True, False):
+        answers = {each.asked: _extreme(each, is_worst) for each in weighed}
+        answers = {it: words for it, words in answers.items() if words != it.question.readings[0]}
+        if len(answers) > 1:
+            reached.append(under(answers))
+            weighed = _with_joint_swing(weighed, answers, guessed.distance(reached[-1]))
+    weighed.sort(key=lambda each: (not each.matters, -each.swing))
+    return Doubts(weighed, *(Odds._make(map(it, zip(*reached, strict=True))) for it in (min, max)))
+
+
+def _moved(guessed: Odds, usual: Odds, tried: Odds) -> Odds:
+    """The verdict's own odds, moved as a trial moved them, so that the trial's luck cancels."""
+    return Odds._make(
+        now if now in (0, 1) and now != was else min(1.0, max(0.0, start + now - was))
+        for start, was, now in zip(guessed, usual, tried, strict=True)
+    )
+
+
+def _extreme(weighed: Weighed, is_worst: bool) -> str:
+    """The reading that is worst for side A, or best. Where none tells, an ability helps its owner."""
+    readings = weighed.asked.question.readings
+    if weighed.swing >= SLIGHT:
+        pick = min if is_worst else max
+        return pick(zip(map(sum, weighed.odds), readings, strict=True))[1]
+    return "" if is_worst == weighed.asked.is_of_side_a else next(filter(None, readings), "")
+
+
+def _with_joint_swing(
+    weighed: list[Weighed], answers: Mapping[Asked, str], swing: float
+) -> list[Weighed]:
+    """Questions may matter only together, as when either of two guesses makes a foe unbeatable."""
+    if swing <= UNSURE or any(each.matters for each in weighed if each.asked in answers):
+        return weighed
+    return [each._replace(swing=swing) if each.asked in answers else each for each in weighed]
+
+
+def _with_answers(rules: Rules, sides: Sides, answers: Mapping[Asked, str]) -> Sides:
+    changed: dict[Creature, Creature] = {}
+    for (creature, question, _), words in answers.items():
+        changed[creature] = answered(rules, changed.get(creature, creature), question, words)
+
+    def as_answered(member: Member) -> Member:
+        has_any = bool(member.creature.questions) and member.creature in changed
+        return member._replace(creature=changed[member.creature]) if has_any else member
+
+    return [list(map(as_answered, side)) for side in sides]
