@@ -57,6 +57,7 @@ class Subject:
 
     def attack_named(self, text: str) -> str:
         """The first of its attacks that a lower-case text mentions by its last word, or ""."""
+        text = text.replace("stung", "stings")
         for name, attack in self.attacks.items():
             for noun in re.findall(r"([a-z]{3,}?)(?:e?s|e)?(?=$| and | or |, )", name):
                 if re.search(rf"\b{noun}(?:e|e?s|e?d|ing|ten)?\b", text):

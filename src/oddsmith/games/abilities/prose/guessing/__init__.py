@@ -1,6 +1,7 @@
-"""The loose reader: guess at what the grammar cannot read, from a few anchors such as a save.
+"""The loose reader: guess at what the grammar cannot read, from a few cues such as a save.
 
-Whatever it makes of a text is only ever a question, so it errs toward finding something.
+Whatever it makes of a text is only ever a question, so it errs toward finding something. The
+English that it looks for is all in `english.cues`.
 """
 
 import re
@@ -8,18 +9,9 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from oddsmith.games.abilities.prose.guessing.anchors import (
-    DICE,
-    LONG_AFTER,
-    Find,
-    any_of,
-    find,
-    has,
-    is_at_times,
-    plainer,
-)
-from oddsmith.games.abilities.prose.guessing.deeds import deeds_in
-from oddsmith.games.abilities.prose.guessing.defences import defences_in
+from oddsmith.games.abilities.prose.guessing.cues import Find, cue, find, has, is_at_times, plainer
+from oddsmith.games.abilities.prose.guessing.deeds import attack_with_no_dice, deeds_in
+from oddsmith.games.abilities.prose.guessing.defences import defences_in, hints_of_defences
 from oddsmith.games.abilities.prose.guessing.habits import habits_in
 from oddsmith.games.abilities.prose.splitting import labelled, sentences, single_sentences
 from oddsmith.games.abilities.prose.subject import Subject
@@ -27,32 +19,6 @@ from oddsmith.games.abilities.prose.subject import Subject
 # Past this, a note is a passage of the adventure, and its end is not searched.
 _LONGEST = 600
 _MOST_READINGS = 4
-
-_FLAVOUR_LABELS = r"""
-    appearance looks description habitat diet wants? treasure loot items? personality motivations?
-    goals? quotes? voice quirks? secrets? knows rumou?rs? inspiration pockets? drops? harvest\w* d\d+
-"""
-_CRITICAL = r"""
-    ^(?:on\s)?(?:an?\s)?crit\w* (?:on|with|upon|after|deal\w*|caus\w+|inflict\w+)\s(?:an?\s)?crit\w*
-    crit\w*(?:\sdamage)?(?=:)
-"""
-_KILLS = r"""
-    dies? dead death kill\w+ slain devour\w+ crushed decapitat\w+ behead\w+ corpse torn\s(?:apart|in)
-"""
-_GRAVE = rf"""
-    invulnerab\w+ cannot\sbe\s(?:harmed|hurt|damaged|wounded) instant(?:ly)?\s(?:death|kill\w+|dies?|slain)
-    (?:dies?|kill\w+|slain)\s(?:instantly|outright) (?:deals?|dealing|inflicts?)\s{DICE}
-"""
-# What may change a fight, though no word of ours says it.
-_NO_WORDS_FOR = r"""
-    summons? conjures? splits? divides? teleports? possess(?:es)? reinforcements animates? reflects?
-    detachment flies fly steals? hirelings unusable
-"""
-# A sentence that gives a trait may also give a deed.
-_A_DEED_TOO = rf"save\sor (?:anyone|everyone|attackers?|targets?|victims?)\s.*\b{DICE}"
-# How it fights in numbers is no question about one of it.
-_WHEN_SEVERAL = r"(?:\d|two|three|four|five|six)\sor\smore\s.*detachment"
-_CASTS = r"casts? casting spells? spellbooks? scrolls? knows"
 
 
 class Guess(NamedTuple):
@@ -66,17 +32,16 @@ class Guess(NamedTuple):
 def guesses(note: str, subject: Subject) -> Iterator[Guess]:
     """A guess for each part of a note that might change a fight, and for each that sounds grave."""
     for text in _passages(note):
-        finds = list(dict.fromkeys(_finds(text[:_LONGEST], subject)))
-        if finds:
+        if finds := list(dict.fromkeys(_finds(text[:_LONGEST], subject))):
             yield Guess(text, finds[0].asks, _combined(finds))
         elif sounds_grave(text):
-            yield Guess(text, "What does this do in a fight?", ("",))
+            yield Guess(text, "", ("",))
 
 
 def sounds_grave(text: str) -> bool:
     """Whether a text speaks of immunity, instant death or damage, other than after a critical."""
     text = plainer(text[:_LONGEST])
-    return has(_GRAVE, text) and not has(_CRITICAL, text) and not has(r"to\s(?:it|them)", text)
+    return has("grave", text) and not (has("critical", text) or has("not its deed", text))
 
 
 def may_matter(note: str, subject: Subject) -> list[str]:
@@ -85,50 +50,45 @@ def may_matter(note: str, subject: Subject) -> list[str]:
 
     def is_beyond_our_words(text: str) -> bool:
         text = plainer(text[:_LONGEST])
-        return has(_NO_WORDS_FOR, text) and not has(_CRITICAL, text)
+        return has("beyond our words", text) and not has("critical", text)
 
     return [text for text in _passages(note) if text in guessed or is_beyond_our_words(text)]
 
 
 def _passages(note: str) -> Iterator[str]:
-    """Each labelled ability of a note; and its other sentences together, as one may limit another."""
+    """A note's first sentences together, since one may limit another; then each labelled ability."""
     texts = sentences(note)
     unlabelled = list(takewhile(lambda text: not labelled(text), texts))
     yield from filter(None, [" ".join(unlabelled), *texts[len(unlabelled) :]])
 
 
-def _finds(passage: str, subject: Subject) -> Iterator[Find]:
+def _finds(passage: str, subject: Subject) -> list[Find]:
     label, text = _label_and_body(passage)
-    if any_of(_FLAVOUR_LABELS).fullmatch(label) or has(_WHEN_SEVERAL, text):
-        return
+    if cue("flavour label").fullmatch(label) or has("when several", text):
+        return []
     first, *others = single_sentences(text) or [""]
     said = [f"{label}: {first}" if label else first, *others]
-    in_the_fight = list(takewhile(lambda sentence: not has(_CRITICAL, sentence), said))
-    aftermath = " ".join(said[len(in_the_fight) :])
-    if (
-        has(_KILLS, aftermath)
-        and not has(rf"{LONG_AFTER} until", aftermath)
-        and subject.main_attack
-    ):
-        is_sure = not has("if", aftermath)
-        yield find("Does its critical damage kill?", "critical: dead", is_likely=is_sure)
-    rest, has_traits = [], False
+    in_the_fight = list(takewhile(lambda sentence: not has("critical", sentence), said))
+    finds, rest = _aftermath(" ".join(said[len(in_the_fight) :]), subject), []
     for before, sentence in zip(["", *said], in_the_fight, strict=False):
-        is_likely = not (before.startswith("can ") or _is_a_phase(label))
-        traits = [
-            *defences_in(sentence, subject, is_likely),
-            *habits_in(sentence, subject, is_likely and not is_at_times(sentence)),
-        ]
-        yield from traits
-        has_traits |= bool(traits)
-        rest += [sentence] if not traits or has(_A_DEED_TOO, sentence) else []
-    body = " ".join(rest).removeprefix(f"{label}: ")
-    deeds = list(deeds_in(label, body, subject)) if rest else []
-    yield from deeds or ([] if has_traits else _spells(label, body, subject))
-
-
-def _is_a_phase(label: str) -> bool:
-    return has(r"forms? stance mode phase curl\w* rage\w* enraged shell burrow\w*", label)
+        if not has("only talk", sentence):
+            is_likely = not (before.startswith("can ") or has("phase", label))
+            traits = defences_in(sentence, subject, is_likely)
+            traits += habits_in(sentence, subject, is_likely and not is_at_times(sentence))
+            # Of two sentences on one ward, the second names what gets through it.
+            said_again = {each.asks for each in traits}
+            finds = [*(each for each in finds if each.asks not in said_again), *traits]
+            rest += [sentence] if not traits or has("deed too", sentence) else []
+    whole = " ".join(rest)
+    finds += deeds_in(label, whole.removeprefix(f"{label}: "), subject) if rest else []
+    # A trait may be told in two sentences, neither of which is enough.
+    last_resorts = (
+        habits_in(whole, subject, is_likely=not is_at_times(whole)),
+        _spells(label, whole, subject),
+        hints_of_defences(whole, subject),
+        attack_with_no_dice(whole, subject),
+    )
+    return finds or next(filter(None, map(list, last_resorts)), [])
 
 
 def _label_and_body(passage: str) -> tuple[str, str]:
@@ -137,30 +97,31 @@ def _label_and_body(passage: str) -> tuple[str, str]:
         return "", plainer(passage)
     if found.label in ("spell", "special", "ability", "attack") and labelled(found.body):
         return _label_and_body(found.body)
-    return plainer(found.label), plainer(
-        f"{found.body} ({found.remark})" if found.remark else found.body
-    )
+    remark = f" ({found.remark})" if found.remark else ""
+    return plainer(found.label), plainer(found.body + remark)
+
+
+def _aftermath(text: str, subject: Subject) -> list[Find]:
+    """What a critical does to one who is out already raises no doubt, unless it kills."""
+    if not (subject.main_attack and has("kills", text)) or has("kills later", text):
+        return []
+    asks = "Does its critical damage kill?"
+    return [find(asks, "critical: dead", is_likely=not has("perhaps", text))]
 
 
 def _spells(label: str, text: str, subject: Subject) -> Iterator[Find]:
-    if not has(_CASTS, f"{label} {text}") or has(
-        r"immun\w+ resist\w+ prizes? trade\w* against", text
-    ):
+    if not has("casts", text) or has("casts nothing", text):
         return
     names = [name for name in subject.spells if re.search(rf"\b{re.escape(name)}\b(?!-)", text)]
     names = [name for name in names if not any(name != it and name in it for it in names)]
+    unknown = " ".join(re.findall(r"[a-z]+", text)[1:5])
     if new := [name for name in names if name not in subject.other_moves | subject.described]:
         moves = ", ".join(subject.spells[name] for name in new)
-        at_will = [moves.replace(", once)", ")")] if has(r"at\swill", text) else []
+        at_will = [moves.replace(", once)", ")")] if has("at will", text) else []
         yield find("Does it cast these in a fight?", *at_will, moves)
-    elif label == "spell" and text not in subject.described:
-        name = _spell_name(text)
-        readings = f"{name} (d8, once)", f"{name} (WIL save or stunned, once)"
-        yield find(f"What does its {name} do in a fight?", *readings, is_likely=False)
-
-
-def _spell_name(text: str) -> str:
-    return " ".join(re.findall(r"[a-z]+", text)[:3]) or "spell"
+    elif label == "spell" and unknown and unknown not in subject.described:
+        readings = (f'"{unknown}" ({it}, once)' for it in ("d8", "WIL save or stunned"))
+        yield find(f"Is its spell {unknown} any use in a fight?", *readings, is_likely=False)
 
 
 def _combined(finds: list[Find]) -> tuple[str, ...]:
