@@ -39,7 +39,7 @@ def fight(
     A side is a name, stat line or file, or a list of them. `policy` is one for both sides, or a
     pair. `fights` forces sampling. `story` also narrates one fight, from `seed` or `faces`.
     `progress` is called with the fights played and the fights planned. `answers` settles the
-    questions of an earlier verdict, as in `{"Ghost 1": "b"}`, and they are kept in the library.
+    questions of an earlier verdict, as in `{"Ghost Q1": "b"}`, and they are kept in the library.
     """
     met = gather(a, b, rules, options, roster, first, answers=answers)
     policies = (policy, policy) if policy is None or isinstance(policy, str) else policy

@@ -43,6 +43,7 @@ class Understood(NamedTuple):
     name: str
     line: str
     counted: Sequence[str]
+    guessed: Sequence[str]
     not_counted: Sequence[str]
     warnings: Sequence[str]
 
@@ -152,10 +153,12 @@ def understood(rules: Rules, members: Sequence[Member]) -> Iterator[Understood]:
     for creature, copies in groupby(member.creature for member in read):
         line, count = rules.game.write(creature), len(list(copies))
         warnings = [*creature.warnings, *rules.warnings(creature)]
+        guesses = {it.text: it.readings[0] for it in creature.questions if it.readings[0]}
         yield Understood(
             so_many(count, creature.counted_name),
             "Scores are rolled afresh for each fight." if creature.is_rolled_up else line,
             rules.game.abilities(creature) if rules.counts_abilities(creature) else (),
-            [note.rstrip(".") for note in weighty_notes(rules, creature)],
+            list(guesses.values()),
+            [note.rstrip(".") for note in weighty_notes(rules, creature) if note not in guesses],
             [f"It {warning.rstrip('.')}." for warning in warnings],
         )

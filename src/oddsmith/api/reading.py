@@ -23,7 +23,7 @@ from oddsmith.rosters.text.names import with_additions
 from oddsmith.words import quoted, suggestion
 
 T = TypeVar("T")
-# Replies to open questions, by the names that a result gives those, such as "Ghost 1".
+# Replies to open questions, by the names that a result gives those, such as "Ghost Q1".
 Answers = Mapping[str, str] | None
 # How a creature is read may depend on the rules, so a sweep over rules can be given a function.
 SideLike = Things | Callable[[Rules], Things]

@@ -23,7 +23,7 @@ class Replying:
         list[str] | None,
         Option(
             "--answer",
-            metavar='"NAME 1=b"',
+            metavar='"NAME Q1=b"',
             help="Answer a question by its letter or in your own words, and keep that. Repeats.",
         ),
     ] = None
@@ -31,7 +31,7 @@ class Replying:
     def answers(self) -> dict[str, str]:
         for reply in self.replies or ():
             if not all(map(str.strip, reply.partition("="))):
-                raise UnreadableError(f'Write an answer like "Ghost 1=b", not {quoted(reply)}.')
+                raise UnreadableError(f'Write an answer like "Ghost Q1=b", not {quoted(reply)}.')
         return dict(reply.split("=", 1) for reply in self.replies or ())
 
 

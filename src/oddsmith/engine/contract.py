@@ -91,7 +91,7 @@ class Creature:
     # Sentences of its notes, each with the abilities that were made of it.
     readings: tuple[tuple[str, str], ...] = field(default=(), compare=False)
     # Its scores and moves never include a guess at these. That is added as it enters a fight.
-    questions: tuple[OpenQuestion, ...] = ()
+    questions: tuple[OpenQuestion, ...] = field(default=(), compare=False)
     # What is rolled afresh for each fight: how many of it come, and its scores.
     head_count: HeadCount | None = None
     is_rolled_up: bool = False

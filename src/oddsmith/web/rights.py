@@ -26,7 +26,12 @@ FOR_PLAYERS = (
 )
 # Under what a player is told that they cannot do.
 FOR_THE_GAME_MASTER = {
-    "use the library": (*_of_pages("library"), "GET /library.json", "GET /library.html"),
+    "use the library": (
+        *_of_pages("library"),
+        "GET /library.json",
+        "GET /library.html",
+        "POST /answers",
+    ),
     "use the lab": (
         *_of_pages("fight", "prep", "rules", "playtest"),
         *("POST /api/fight", "POST /api/show", "POST /api/rules", "GET /api/dex"),

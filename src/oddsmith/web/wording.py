@@ -46,6 +46,7 @@ _OPTIONS: dict[str, tuple[str, dict[str, str]]] = {
     "morale": ("Foes may flee", {}),
     "abilities": ("Abilities count", {}),
     "tags": ("Kinds of attack", {}),
+    "given": ("Circumstances", {}),
     "paralysis": ("Paralysis costs", {"at-times": "One turn in four", "until-save": "Every turn"}),
     "targets": ("Whom they attack", _TARGETS),
     "targets_a": ("Whom side A attacks", _TARGETS),

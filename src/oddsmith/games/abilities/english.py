@@ -82,9 +82,9 @@ class English(NamedTuple, Generic[AnyCreature]):
         subject = self.subject(creature)
         plain = prose.read_notes([text], subject)
         words = [word for reading in plain for word in reading.words]
-        for rest in (reading.rest for reading in plain if not reading.words):
+        for rest in (reading.rest for reading in plain if reading.rest):
             guessed = (next(filter(None, it.readings), "") for it in prose.guesses(rest, subject))
-            words += filter(None, guessed)
+            words += (self._plainest(creature, each) for each in guessed if each)
         if words:
             is_plain = all(reading.words and not reading.rest for reading in plain)
             yield ", ".join(words), "" if is_plain else ", which is a guess"
@@ -96,7 +96,8 @@ class English(NamedTuple, Generic[AnyCreature]):
         from oddsmith.games.abilities import prose
 
         subject, guessed = self.subject(creature), creature
-        for text, asks, readings in (it for note in notes for it in prose.guesses(note, subject)):
+        for text, asks, found in (it for note in notes for it in prose.guesses(note, subject)):
+            readings = tuple(self._plainest(guessed, words) for words in found)
             tried = {words: self._tried(guessed, words) for words in readings}
             sound = tuple(it for it, able in tried.items() if able and (able != guessed or not it))
             if sound[1:]:
@@ -104,6 +105,12 @@ class English(NamedTuple, Generic[AnyCreature]):
                 yield OpenQuestion(0, text, asks, sound)
             elif prose.sounds_grave(text) and not any(tried[it] for it in readings if it):
                 yield OpenQuestion(0, text, _UNGUESSED, sound, is_grave=True)
+
+    def _plainest(self, creature: AnyCreature, words: str) -> str:
+        """The words without the quotation marks around a move's name, unless it needs them."""
+        plain = words.replace('"', "")
+        is_the_same = plain == words or self._tried(creature, plain) == self._tried(creature, words)
+        return plain if is_the_same else words
 
     def _tried(self, creature: AnyCreature, words: str) -> AnyCreature | None:
         """The creature with these words, or None if these rules have no such words."""
@@ -121,7 +128,7 @@ def circumstances_of(traits: Iterable[Trait], given: Collection[str]) -> Iterato
 
 def _is_a_scrap(note: str, readings: Sequence[tuple[str, str]]) -> bool:
     """Whether a note is only the end of a sentence that was read, and means nothing alone."""
-    is_a_sentence = note[:1].isupper() and note.endswith((".", "!"))
+    is_a_sentence = (note[:1].isupper() and note.endswith((".", "!"))) or note.startswith("its ")
     return not is_a_sentence and any(note.partition(";")[0] in text for text, _ in readings)
 
 

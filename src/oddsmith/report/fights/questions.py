@@ -125,5 +125,5 @@ def small_print(questions: Iterable[Weighed]) -> str:
     effect = (
         f"moves the odds by over {100 * swing:.0f} points" if swing >= SLIGHT else "changes much"
     )
-    way = hint(" {} lists them.", Command("show"))
+    way = hint(" See {}.", Command("show"))
     return f"Guessed: {counted(len(minor), 'question')} on {owners}, where no answer {effect}.{way}"

@@ -60,6 +60,8 @@ class Verdict(Result):
     questions: list[Fields]
     win_range: tuple[float, float]
     unused_moves: list[Fields]
+    # How many blocks belong together at the top: the headline, its questions, and what is left out.
+    _opening: int
 
 
 def verdict(
@@ -79,10 +81,13 @@ def verdict(
     ends += [(end, chance) for end, chance in undecided if chance]
     advice = advice_for(judge, names)
     steadfast = judge.win_without_routs(tally)
-    blocks: list[Block] = [
+    opening = [
         *(_story(story, judge.seed) if story is not None else ()),
         *questions.opening(judge.rules, doubts, _headline(names, tally, fight), names[0], "wins"),
         *left_out.blocks,
+    ]
+    blocks: list[Block] = [
+        *opening,
         *map(Text, _routs(names[0], tally, steadfast)),
         *map(Text, _details(judge, names, tally, targeting)),
         Table(("", "", ""), [(end, percent(chance), Bar(chance)) for end, chance in ends]),
@@ -127,6 +132,7 @@ def verdict(
             Fields(side=it.side.letter, creature=it.owner, move=it.move.name) for it in judge.unused
         ],
         warnings=[*warnings, *judge.warnings],
+        _opening=len(opening),
         _blocks=blocks,
         _sheet=Figures(("outcome", "chance"), ends),
     )

@@ -97,7 +97,7 @@ def _if_unsure(outcomes: Sequence[Outcome]) -> Iterator[Text]:
         (name, asks), (low, high) = widest.questions[0], map(percent, widest.win_range)
         told = f"Unsure: {len(unsure):,} of {counted(len(outcomes), 'fight')} may turn on a guess"
         span = f", and in one side A wins from {low} to {high}" if low != high else ""
-        way = hint(" {} lists the readings.", Command("show"))
+        way = hint(" For its readings, see {}.", Command("show"))
         yield Text(f"{told}{span}. {name}: {asks}{way}", "lead")
 
 

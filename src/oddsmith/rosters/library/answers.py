@@ -19,8 +19,8 @@ _TO_IGNORE = ("no", "n", "ignore", "ignoreit", "none", NOTHING)
 
 
 def id_of(creature: Creature, question: OpenQuestion) -> str:
-    """What a user calls a question, such as "Ghost 2"."""
-    return f"{creature.name} {question.number}".strip()
+    """What a user calls a question, such as "Ghost Q2"."""
+    return f"{creature.name} Q{question.number}".strip()
 
 
 def lettered(question: OpenQuestion) -> dict[str, str]:

@@ -84,6 +84,8 @@ class Lineup:
 
         if form.do == "remove" and form.to in self._fields():
             del form.fields[f"{form.to}.text"]
+        elif (picked := form.do.removeprefix("pick-")) in self._fields():
+            form[f"{picked}.more"] = ", ".join(filter(None, [form[f"{picked}.more"], form.to]))
         elif form.do == f"take-{self._name}":
             self.add(form.to)
         elif form.do in (f"add-{self._name}", "add-all") and self._box:

@@ -15,7 +15,6 @@ from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError, blamed
 from oddsmith.report.blocks import Bar, Table, Text
 from oddsmith.report.company import company
-from oddsmith.report.fights.omissions import omissions
 from oddsmith.report.sweeps.comparisons import Wins, change_in_words
 from oddsmith.web import wording, workers
 from oddsmith.web.forms import rules_panel
@@ -126,11 +125,12 @@ def answer(form: Form) -> Answer | None:
     )
     now = Wins(verdict.win, verdict.fights or 0)
     about = f"{company(ours)} against {company(theirs)}. {rules_panel.in_words(rules)}"
-    # After the headline and what was not counted, which belong together.
-    at = 1 + len(omissions(rules, fight.fighters).blocks)
     openers = [] if fight.is_duel else [Text(first_moves(rules, fight))]
     blocks = list(verdict._blocks)
-    blocks[at:at] = [*_beside_the_pinned(form["pinned"], now), *openers]
+    blocks[verdict._opening : verdict._opening] = [
+        *_beside_the_pinned(form["pinned"], now),
+        *openers,
+    ]
     sides = (written(rules, side) for side in encounter) if encounter else None
     texts = sides or (a.as_text(rules), b.as_text(rules))
     return Answer(

@@ -7,6 +7,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse, Response
+from pydantic import JsonValue
 
 from oddsmith.api import editing
 from oddsmith.api import library as kept
@@ -15,6 +16,7 @@ from oddsmith.report.output import saving
 from oddsmith.report.output.html import TEMPLATES
 from oddsmith.web import workers
 from oddsmith.web.api_requests import RequestBody, Short
+from oddsmith.web.forms import rules_panel
 from oddsmith.web.forms.form import Form
 from oddsmith.web.guard import device_of
 from oddsmith.web.pages import dice, fight, library_page, ogres, playtest, prep, rules
@@ -39,6 +41,12 @@ class Upload(RequestBody):
     base64: str
 
 
+class Reply(RequestBody):
+    question: dict[str, JsonValue]
+    words: str
+    form: Fields
+
+
 @router.get("/")
 def home(request: Request) -> RedirectResponse:
     return RedirectResponse("/fight" if device_of(request) is None else "/table")
@@ -57,6 +65,19 @@ async def upload(request: Request, file: Upload) -> editing.FileText:
     except ValueError:
         raise UnreadableError(f"{file.name} did not arrive whole. Drop it again.") from None
     return await workers.QUICK.run(request, partial(editing.file_as_text, file.name, data))
+
+
+@router.post("/answers")
+async def keep_an_answer(request: Request, reply: Reply) -> None:
+    """Keep a reply to one of the questions that a page's answer asked."""
+    await workers.QUICK.run(request, partial(_keep_answer, reply))
+
+
+def _keep_answer(reply: Reply) -> None:
+    preset = str(reply.question.get("rules", ""))
+    kept.answer(
+        reply.question, reply.words, rules=rules_panel.in_force(Form(reply.form), (), preset)
+    )
 
 
 @router.get("/library.json")

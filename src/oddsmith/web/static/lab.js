@@ -119,6 +119,18 @@ function answer() {
   });
 }
 
+// The reply is kept in the library, so the same form now has another answer.
+async function reply(button) {
+  const asking = button.closest("[data-question]");
+  const words = button.dataset.reply || asking.querySelector("input").value;
+  const body = { question: JSON.parse(asking.dataset.question), words, form: fields() };
+  const tell = (text) => asking.querySelector(".error").replaceChildren(text);
+  if (!(await ask("/answers", body, undefined, tell))) return;
+  answering?.stop.abort();
+  answered = answering = null;
+  await draw();
+}
+
 // On a narrow screen the answer is below the form, so its first line follows the reader.
 function showTheGist() {
   const result = byId("result");
@@ -156,6 +168,7 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("button");
   const { do: wanted, fills, download: kind, opens } = button?.dataset ?? {};
+  if (button && "reply" in button.dataset) whileBusy(() => reply(button));
   if (kind) download(kind, fields());
   if (fills) {
     byId(fills).value = button.dataset.with;
@@ -172,7 +185,8 @@ document.addEventListener("click", async ({ target }) => {
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !event.target.matches("input:not([type=file])")) return;
   event.preventDefault();
-  draw(event.target.dataset.enter);
+  if (event.target.closest("[data-question]")) event.target.nextElementSibling.click();
+  else draw(event.target.dataset.enter);
 });
 form.addEventListener("submit", (event) => event.preventDefault());
 addEventListener("scroll", showTheGist, { passive: true });

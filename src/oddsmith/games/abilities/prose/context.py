@@ -48,6 +48,11 @@ _TAKES_BACK = r"""
     (?:this|the|its|their)\s(?:effect|ability|immunity|resistance|protection|regeneration) lasts?
     caster
 """
+_QUALIFIES = r"""
+    if when\w* while until unless except but however though although only during after before once
+    form can may might in at under instead then them victims? targets? all(?:y|ies) says? claims?
+    believes? thinks? rumou?r\w* makes? grants? gives? leaves? becomes? turns? who whoever anyone
+"""
 _MORE = r"""
     paraly\w+ devour\w* swallow\w* drown\w* permanent\w* deprived impaired stun\w* blind\w* limb
     infect\w* curs\w+ sever\w* grab\w* grappl\w+ drag\w* prone armor trampled steal\w* heals?
@@ -96,6 +101,11 @@ def sets_a_scene(sentence: str) -> bool:
 def takes_back(sentence: str) -> bool:
     """Whether a sentence may qualify the one before it, as "Unless..." does."""
     return _has(_TAKES_BACK, sentence)
+
+
+def may_qualify(clause: str) -> bool:
+    """Whether a clause may limit the others of its sentence, or turn them to someone else."""
+    return _has(_QUALIFIES, clause)
 
 
 def tells_of_more(story: str) -> bool:

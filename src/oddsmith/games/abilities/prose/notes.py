@@ -18,6 +18,12 @@ _TRAIT_CUE = re.compile(
     r"|\bstr\b|\brises?\b|first|attacks|twice|initiative|detachment",
     re.IGNORECASE,
 )
+# Not a bare "and" or comma, which may be inside a list.
+_BETWEEN_CLAUSES = re.compile(
+    r"; |, (?:and |so )?(?=(?:it|its|he|she|they|can|cannot|never|is|are|has|takes?|immune)\b)"
+    r"| and (?=(?:it|its|can|cannot|never|is|takes?|immune)\b)",
+    re.IGNORECASE,
+)
 _TRAIT_LABEL = re.compile(r"immun(?:e|ity|ities)|resistances?|weakness(?:es)?|vulnerabilit\w+")
 _LABEL_MEANS = {"imm": "immune to", "res": "resists", "wea": "weak to", "vul": "weak to"}
 
@@ -84,10 +90,25 @@ def _read_sentence(before: str, text: str, after: str, subject: Subject) -> _Dra
     if not _TRAIT_CUE.search(text) or context.sets_a_scene(before) or context.takes_back(after):
         return _Draft(text)
     traits = read_traits(text, subject)
-    if traits is None or (_is_total(traits.found) and before.lower().startswith("can ")):
+    if traits is None:
+        return _read_clauses(text, subject)
+    if _is_total(traits.found) and before.lower().startswith("can "):
         return _Draft(text)
     spans = sorted((part.start, part.end) for part in traits.left)
     return _Draft(text, traits.found, left=[text[start:end] for start, end in spans])
+
+
+def _read_clauses(text: str, subject: Subject) -> _Draft:
+    """A sentence's plain clauses, provided that none of its others could qualify them."""
+    clauses = _BETWEEN_CLAUSES.split(text)
+    read = [read_traits(clause, subject) if clauses[1:] else None for clause in clauses]
+    left = [
+        clause for clause, traits in zip(clauses, read, strict=True) if not traits or traits.left
+    ]
+    found = [trait for traits in read if traits and not traits.left for trait in traits.found]
+    if not found or _is_total(found) or any(map(context.may_qualify, left)):
+        return _Draft(text)
+    return _Draft(text, found, left=left)
 
 
 def _read_labelled(text: str, ability: Labelled, subject: Subject) -> _Draft:

@@ -19,6 +19,8 @@ from oddsmith.games.abilities.prose.subject import Subject
 # Past this, a note is a passage of the adventure, and its end is not searched.
 _LONGEST = 600
 _MOST_READINGS = 4
+# One of several abilities in a list, each with its dice or its save in brackets.
+_IN_A_LIST = re.compile(r"(?<=[:,;]) [\w' -]{1,30} \((?=[^()]*(?:d\d|[Ss]ave))[^()]*\)")
 
 
 class Guess(NamedTuple):
@@ -59,7 +61,9 @@ def _passages(note: str) -> Iterator[str]:
     """A note's first sentences together, since one may limit another; then each labelled ability."""
     texts = sentences(note)
     unlabelled = list(takewhile(lambda text: not labelled(text), texts))
-    yield from filter(None, [" ".join(unlabelled), *texts[len(unlabelled) :]])
+    for passage in filter(None, [" ".join(unlabelled), *texts[len(unlabelled) :]]):
+        listed = [it.strip() for it in _IN_A_LIST.findall(passage[:_LONGEST])]
+        yield from listed if listed[1:] else [passage]
 
 
 def _finds(passage: str, subject: Subject) -> list[Find]:
@@ -80,7 +84,8 @@ def _finds(passage: str, subject: Subject) -> list[Find]:
             finds = [*(each for each in finds if each.asks not in said_again), *traits]
             rest += [sentence] if not traits or has("deed too", sentence) else []
     whole = " ".join(rest)
-    finds += deeds_in(label, whole.removeprefix(f"{label}: "), subject) if rest else []
+    if rest and not (has("spell list", whole) and not has("dice", whole)):
+        finds += deeds_in(label, whole.removeprefix(f"{label}: "), subject)
     # A trait may be told in two sentences, neither of which is enough.
     last_resorts = (
         habits_in(whole, subject, is_likely=not is_at_times(whole)),

@@ -212,7 +212,7 @@ def _as_a_move(name: str, deed: _Deed, subject: Subject) -> Find:
     is_idle = has("long after", text) and not (limit or deed.fate or "blast" in first)
     return find(
         f"Can it use its {name} in a fight?",
-        *(f"{name} ({', '.join(details)})" for details in ways),
+        *(f'"{name}" ({", ".join(details)})' for details in ways),
         is_likely=not (is_idle or has("needs luck", text)),
     )
 

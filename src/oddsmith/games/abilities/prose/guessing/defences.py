@@ -8,7 +8,7 @@ from oddsmith.games.abilities.prose.subject import Subject
 
 _WEAPONS = ("slashing", "piercing", "blunt", "ranged", "melee")
 _BETWEEN_CLAUSES = re.compile(
-    r"[;.] | - |(?:,? (?:but|whereas|though|however)|, while)\b(?= \w+ \w+ \w)"
+    r"[;.] | - |(?:,? (?:but|whereas|though|tho|however)|, while)\b(?= \w+ \w+ \w)"
     r"|,? and (?=(?:\w+ ){1,2}(?:attacks|weapons) (?:\w+ ){0,2}(?:are|deal|do)\b|can|take|is |only)"
     r"|, (?=(?:only|takes?|immune|resist|weak|vulnerable|half)\b)"
 )

@@ -6,7 +6,10 @@ from oddsmith.games.abilities.prose.guessing.cues import Find, cue, find, has, n
 from oddsmith.games.abilities.prose.subject import Subject
 
 _REGAINED = r"\b(<amount>) (?:(?:lost|points? of|of \w+) )?(?:(str)|hp|(?=<each turn>))"
-_ARMOR = r"(?<![\w-])(\+?[1-4]) (?:\w+ )?armor|\barmor(?::| of| is)? \(?(\+?[1-4])\b"
+_ARMOR = (
+    r"(?<![\w-])(\+?[1-4]) (?:points? of |\w+ )?armor|\barmor(?::| of| is)? \(?(\+?[1-4])\b"
+    r"|\b([1-4]) (?:off|from) (?:any|all|every|each) (?:\w+ )?(?:damage|blow|hit)"
+)
 
 
 def habits_in(text: str, subject: Subject, is_likely: bool) -> Iterator[Find]:
@@ -43,7 +46,7 @@ def _recovery(text: str, is_likely: bool) -> Iterator[Find]:
 def _armor(text: str, subject: Subject, is_likely: bool) -> Iterator[Find]:
     found = pattern(_ARMOR).search(text)
     like = "3" if has("as plate", text) else "2" if has("as chain", text) else "0"
-    figure = found[1] or found[2] if found else like
+    figure = next(filter(None, found.groups())) if found else like
     armor = int(figure) + (subject.armor if figure.startswith("+") else 0)
     if armor > subject.armor and not has("armor of another", text):
         yield find(f"Has it {armor} Armor?", f"{armor} Armor", is_likely=is_likely)
