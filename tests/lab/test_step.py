@@ -13,6 +13,7 @@ from oddsmith.chance.enumerator import outcomes
 from oddsmith.chance.rolled import SeededDice
 from oddsmith.engine import referee
 from oddsmith.engine.chances import chances_of
+from oddsmith.engine.contract import Effect, reads
 from oddsmith.engine.fight import Member, line_up
 from oddsmith.engine.options import TARGETING
 from oddsmith.engine.policies import declare, plans_for
@@ -82,6 +83,107 @@ RARE = (
 TAUNTS = ((["9 HP, slay (9)", "9 HP, taunt (attack -1, defense +1)"], ["0 HP, 1 STR", "9 HP"]),)
 
 
+TRIGGERS = (
+    "when struck: 1",
+    "when struck: d2 STR",
+    "when struck by melee: 50% stunned",
+    "when struck by slashing or blunt: out",
+    "when struck: attack +1",
+    "when it falls: 2",
+    "when it falls: dead",
+    "when it falls: WIL save or out",
+    "when it falls: stunned",
+    "each turn: 1",
+    "each turn: 1 in 2 poisoned",
+    "each turn: heals 1",
+    "at the start: attack -1",
+    "at the start: 1 STR",
+    "at the start: stunned for d2 turns",
+    "rises once",
+    "attacks twice",
+    "ambush",
+    "regenerates 1 STR",
+    "if dusk: when struck: 2",
+    "if dawn: each turn: dead",
+    "resists piercing",
+    "immune to poison",
+)
+GRIPS = (
+    "sword (d2)",
+    "club (2)",
+    "bow (3, once)",
+    "quake (1, blast)",
+    "bite (1, armor -1)",
+    "coil (1, held, d2 each turn)",
+    "latch (DEX save or held, 1 STR each turn)",
+    "trip (1, weakened)",
+    "tackle (3, recoil)",
+    "spells: sleep",
+)
+OGRES_TRIGGERS = (
+    "when struck: 1 damage",
+    "when struck by magic: out",
+    "when struck by melee: save or stunned",
+    "when struck: heals 1",
+    "when it falls: 2 damage",
+    "when it falls: save or out",
+    "each turn: 1 damage",
+    "at the start: weakened",
+    "at the start: 50% 1 damage",
+    "rises once",
+    "attacks twice",
+    "ambush",
+    "regenerates 1",
+    "if dusk: when struck: 2 damage",
+)
+SPELLS = (
+    "dart (level 1, 2 damage, once)",
+    "flare (level 1, 1 damage, blast)",
+    "snare (level 1, held, 1 each turn)",
+    "daze (level 1, stunned for d2 turns)",
+)
+PUFF, WALL = "0 HP, 1 STR, jab (1), when it falls: 1", "9 HP, jab (1)"
+# What generated triggers seldom come to, each with its `gang_up`.
+TANGLES = (
+    # A chain of bursts that goes to and fro, and leaves nobody.
+    ("each", [PUFF, "1 HP, 1 STR, jab (1), when it falls: 9"], [PUFF, "5 HP, 1 STR, jab (1)"]),
+    # Two fall at once, and only the second has a burst.
+    ("each", [PUFF, WALL], [PUFF, "0 HP, 1 STR, jab (1)", PUFF, WALL]),
+    # The user falls to its first blow's backlash, with a use to spend and a blow to go.
+    ("each", [WALL, "9 HP, bomb (3, once), attacks twice"], [f"{WALL}, when struck: out"]),
+    # A burst as the turn starts fells one who had been about to act.
+    ("each", ["0 HP, 1 STR, jab (1)", f"{WALL}, each turn: 1"], [PUFF, WALL]),
+    # An aura wins the fight before the next creature's turn can start.
+    ("each", [f"{WALL}, each turn: dead", f"{WALL}, each turn: attack +1"], [WALL]),
+    # Only the second, higher blow is answered.
+    ("highest", [WALL, "9 HP, axe (2)"], [f"{WALL}, when struck: 1"]),
+    # One target's burst fells another, on whom a blow was pending.
+    ("highest", [PUFF, "9 HP, quake (1, blast)"], [PUFF, "0 HP, 1 STR, when struck: 3", WALL]),
+    # Recoil fells one who bursts.
+    ("each", [WALL, "0 HP, 1 STR, tackle (6, recoil), when it falls: 1"], ["20 HP, jab (1)"]),
+    # A wound as the turn starts fells one who bursts.
+    ("each", [PUFF, WALL], [f"{WALL}, at the start: poisoned"]),
+)
+
+
+# Under house rules that wound as a turn begins and as it ends.
+WITHERING = (
+    ([WALL, PUFF], [WALL]),
+    (["1 HP, 1 STR, jab (1), when it falls: stunned", WALL], [WALL, "0 HP, 1 STR"]),
+    (["1 HP, 1 STR, jab (1), when it falls: dead", WALL], [WALL]),
+    ([f"{WALL}, each turn: dead"], [WALL]),
+)
+
+
+@reads(me="hp")
+def withers_first(rules, clock, me, dice):
+    return True, {"hp": me.hp - 1} if me.hp else {"out": True}
+
+
+def withers_last(rules, me):
+    return (Effect("wound", 1),)
+
+
 def able_line(luck):
     scores = f"{luck.choice([0, 1, 2, 6])} HP, {luck.randint(1, 4)} STR, {luck.randint(5, 15)} DEX"
     moves = luck.sample(ABILITIES, luck.randint(1, 2)) + luck.sample(ATTACKS + TRICKS, 1)
@@ -112,6 +214,18 @@ def ogres_line(luck):
     return f"{scores}, attack +{luck.randint(0, 4)}{second}"
 
 
+def triggered_line(luck):
+    scores = f"{luck.choice([0, 1, 3, 6])} HP, {luck.choice([1, 1, 1, 3])} STR"
+    others = f"{luck.choice([0, 0, 1])} Armor, {luck.choice([0, 8, 12])} WIL, jab (1)"
+    return ", ".join([scores, others, *luck.sample(TRIGGERS, 2), luck.choice(GRIPS)])
+
+
+def ogres_triggered_line(luck):
+    scores = f"{luck.randint(1, 4)} Vitality, AC {luck.randint(-2, 2)}, attack +2, saves +2"
+    spells = luck.choice([[], ["casting 30%", luck.choice(SPELLS)]])
+    return ", ".join([scores, *spells, *luck.sample(OGRES_TRIGGERS, 2)])
+
+
 def skirmish_line(luck):
     tricks = luck.choice(["", ", venom", ", salve", ", venom, salve"])
     return f"{luck.randint(1, 4)} life, guard {luck.randint(3, 12)}, d2{tricks}"
@@ -123,8 +237,11 @@ GAMES = {
     "teams": (registry.preset("oddish").game, team_line),
     "ogres": (registry.preset("ogres").game, ogres_line),
     "skirmish": (skirmish.GAME, skirmish_line),
+    "triggers": (registry.preset("oddish").game, triggered_line),
+    "ogres triggers": (registry.preset("ogres").game, ogres_triggered_line),
 }
 FIGHTS = {"odd": 120, "able": 120, "teams": 80, "ogres": 25, "skirmish": 40}
+FIGHTS |= {"triggers": 120, "ogres triggers": 30}
 
 
 def generated(name, seed):
@@ -136,7 +253,22 @@ def generated(name, seed):
         options |= {"active": luck.choice([1, 1, 2]), "switching_b": luck.choice(["same", "off"])}
     if game.name == "odd":
         options |= {"accuracy_chain": [2, 2], "evasion_chain": [2], "boosts": "pool"}
+    if name.endswith("triggers"):
+        options |= {"abilities": "on", "given": ["dusk"]}
+        if luck.random() < 0.7:
+            del options["first"]  # or no ambush would count
     rules = Rules(game, game.name, options)
+
+    if name == "triggers" and seed < len(TANGLES):
+        gang_up, a, b = TANGLES[seed]
+        rules = Rules(game, "odd", {"first": "a", "gang_up": gang_up, "targets": "focus"})
+        return rules, lined_up(rules, a, b), plans_for(rules, ["random"] * 2)
+
+    if name == "triggers" and seed < len(TANGLES) + len(WITHERING):
+        house = {"begin": withers_first, "as_turn_ends": withers_last}
+        rules = Rules(game, "odd", {"first": "a"}, house)
+        fight = lined_up(rules, *WITHERING[seed - len(TANGLES)])
+        return rules, fight, plans_for(rules, ["random"] * 2)
 
     if name == "able" and seed < len(RARE):
         rules = Rules(game, "cairn", {"first": "a", "gang_up": "each"})
@@ -225,7 +357,7 @@ BREAKS = {
     "a fallen target is struck": (turn._act, "elif not board.states[target] & OUT:", "else:"),
     "a blast spares its last foe": (turn._act, "range(foes)", "range(foes - 1)"),
     "a blast reaches those it should not": (turn._act, "cells[row + SPREADS] and not", "not"),
-    "scars are not counted": (landing.land, "board.marks[place] +=", "_ ="),
+    "scars are not counted": (landing._land_even_if_out, "board.marks[place] +=", "_ ="),
     "a failed DEX save is ignored": (turn.begin, "cells[outcome + MAY_ACT] != 0", "True"),
     "poison does nothing": (turn.begin, "cells[outcome + CHANGE]", "0"),
     "the whole bench steps in": (turn.fill_places, "fielded[teams[place]] += 1", "pass"),
@@ -241,7 +373,9 @@ BREAKS = {
     "choices are not shared out": (luck.pick, "luck.chance[0] /= count", "pass"),
 }  # fmt: skip
 ABILITY_BREAKS = {
-    "only the first effect lands": (landing.land, "book.rows.cells[outcome + NEXT_LANDING]", "0"),
+    "only the first effect lands": (
+        landing._land_even_if_out, "book.rows.cells[outcome + NEXT_LANDING]", "0"
+    ),
     "nothing happens as a turn starts": (turn.begin, "if book.masks[UPKEEP] and", "if False and"),
     "no turn is lost": (turn.begin, "may_act and book.masks[UPKEEP]", "False"),
     "nothing happens as a turn ends": (turn.close, "if book.masks[UPKEEP] and", "if False and"),
@@ -269,7 +403,54 @@ SWITCH_BREAKS = {
     "the hopeless may stay": (switch._incoming, "(is_forced or pick", "(pick"),
     "the lost turn is not counted": (switch._outlook, " + turns_lost)", ")"),
 }  # fmt: skip
-EVERY_BREAK = BREAKS | ABILITY_BREAKS | SWITCH_BREAKS
+follow_up = landing.land_and_follow_up
+TRIGGER_BREAKS = {
+    "nobody ambushes": (turn.open_fight, "if cast.has_ambush else", "if False else"),
+    "the bench ambushes": (turn.open_fight, " and not board.states[place] & ABSENT", ""),
+    "the wrong side ambushes": (turn.open_fight, "place >= cast.first_b", "place < cast.first_b"),
+    "one ambush hides the other": (turn.open_fight, "ambushing |=", "ambushing ="),
+    "an earlier backlash is forgotten": (turn.resume, "cast.pending_backlashes[place]", "0"),
+    "an earlier striker is forgotten": (turn.resume, "cast.pending_strikers[place]", "0"),
+    "nobody makes an entrance": (turn.begin, "cast.size if has_triggers", "0 if has_triggers"),
+    "only A makes an entrance": (turn.begin, "range(cast.size if", "range(cast.first_b if"),
+    "there are no auras": (turn.begin, "TURN_STARTS, place", "ENTERS, place"),
+    "turns start after the fight": (turn.begin, " and not is_decided(board):", ":"),
+    "saves to act go on after the fight": (turn.begin, " or is_decided(board)", ""),
+    "a fall as a turn begins sets nothing off": (turn.begin, "land_and_follow_up(", "land("),
+    "the fallen keep their turn": (turn._without_the_fallen, "not board.states[place] & OUT", "1"),
+    "the winners still move": (turn._without_the_fallen, "0 if is_decided(board) else ", ""),
+    "there is one blow": (turn._act, "range(cast.blows[chosen])", "range(1)"),
+    "the fallen strike again": (turn._act, "break", "pass"),
+    "the fallen owe nothing": (turn._act, "break", "return"),
+    "a pending blow loses its backlash": (turn._strike, "= backlash, actor", "= 0, actor"),
+    "the wrong one pays": (turn._strike, "= backlash, actor", "= backlash, target"),
+    "a backlash lands as a cost": (turn._strike, "& ((1 << LANDING_BITS) - 1)", ">> LANDING_BITS"),
+    "the fallen strike back": (turn._land_blow, "if not board.states[target] & OUT", "if True"),
+    "a backlash needs a trigger": (turn._land_blow, "backlash | book.masks", "book.masks"),
+    "a burst needs a backlash": (turn._land_blow, " | book.masks[TRIGGERS]", ""),
+    "effects land on the fallen": (landing.land, "if not board.states[place] & OUT", "if True"),
+    "bursts do not chain": (follow_up, "while book.masks", "if book.masks"),
+    "one burst comes again": (follow_up, "board.has_fallen[fallen] = 1", "pass"),
+    "the last to fall bursts first": (follow_up, "range(cast.size)", "range(cast.size)[::-1]"),
+    "upkeep sets no burst off": (landing.land_what_is_due, "land_and_follow_up(", "land("),
+    "the fallen pay in full": (landing.pay, " | board.states[place] & OUT", ""),
+    "the fallen pay nothing": (landing.pay, "_land_even_if_out(", "land("),
+    "recoil sets no burst off": (landing.pay, "if book.masks[TRIGGERS]", "if False"),
+    "the bench has triggers": (landing.trigger, "& ABSENT", "& OUT"),
+    "a trigger sets no burst off": (landing.trigger, "land_and_follow_up(", "land("),
+    "triggers land on friends": (landing._set_off, "place < cast.first_b", "place >= cast.first_b"),
+    "triggers reach the bench": (landing._set_off, "& ABSENT", "& OUT"),
+    "a trigger spares its owner": (landing._set_off, "cells[blow + ON_ACTOR]", "0"),
+    "those who were out burst": (board.set_up, "fallen[place] = state & OUT", "fallen[place] = 0"),
+}  # fmt: skip
+CORPUS_FOR = {
+    **dict.fromkeys(BREAKS, "odd"),
+    **dict.fromkeys(ABILITY_BREAKS, "able"),
+    **dict.fromkeys(SWITCH_BREAKS, "teams"),
+    **dict.fromkeys(TRIGGER_BREAKS, "triggers"),
+    "poison does nothing": "skirmish",
+}
+EVERY_BREAK = BREAKS | ABILITY_BREAKS | SWITCH_BREAKS | TRIGGER_BREAKS
 
 
 @pytest.mark.parametrize("fault", EVERY_BREAK)
@@ -281,7 +462,5 @@ def test_a_broken_step_is_caught(fault, monkeypatch):
     exec(source.replace(old, new), names)
     monkeypatch.setattr(function, "__code__", names[function.__name__].__code__)
     with pytest.raises(RuleError, match="The referee gives"):
-        game = "skirmish" if fault == "poison does nothing" else "odd"
-        game = "teams" if fault in SWITCH_BREAKS else game
-        for moment in moments("able" if fault in ABILITY_BREAKS else game):
+        for moment in moments(CORPUS_FOR[fault]):
             compare_turn(*moment)

@@ -1,6 +1,7 @@
 """Call a game's rules on a creature's parts. The referee and the tables both go through here."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from typing import TypeVar
 
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import (
@@ -20,6 +21,13 @@ from oddsmith.engine.rules import Rules
 from oddsmith.errors import RuleError
 
 Effects = tuple[Effect, ...]
+F = TypeVar("F", bound=Callable[..., Changes])
+
+
+def owed_by_the_fallen(rule: F) -> F:
+    """Mark an effect of `pay` that lands even on a user who has gone out during its own move."""
+    rule.__dict__["is_owed"] = True
+    return rule
 
 
 def open_fight(rules: Rules, ambushing: Collection[Side], dice: Dice) -> Clock:
@@ -54,7 +62,7 @@ def aim(rules: Rules, move: Move, actor: Parts, target: Parts) -> Shot:
 def land(rules: Rules, effects: Effects, me: Parts, dice: Dice) -> tuple[Parts, int]:
     """The creature after each effect in turn, and the marks that it took."""
     marks = 0
-    effects = () if me.out else still_due(effects, False, False)
+    effects = _owed(rules, effects) if me.out else still_due(effects, False, False)
     while effects:
         after, marked, avoided = land_one(rules, effects[0], me, dice)
         effects = still_due(effects[1 + avoided :], me.out, after.out)
@@ -94,7 +102,12 @@ def available(rules: Rules, move: Move, me: Parts) -> bool:
 
 
 def pay(rules: Rules, move: Move, me: Parts, harm: int) -> Effects:
-    return tuple(rules.pay(move, rules.view("pay", "me", me), harm)) if move.elaborate else ()
+    cost = tuple(rules.pay(move, rules.view("pay", "me", me), harm)) if move.elaborate else ()
+    return _owed(rules, cost) if me.out else cost
+
+
+def _owed(rules: Rules, effects: Effects) -> Effects:
+    return tuple(it for it in effects if hasattr(rules.originals.get(it.rule), "is_owed"))
 
 
 def promise(rules: Rules, move: Move, target: Parts) -> float:

@@ -14,13 +14,13 @@ from oddsmith.errors import IllegalMoveError
 
 _TOLD = {
     Trigger.ENTERS: "makes its entrance",
-    Trigger.TURN_STARTS: "affects those around it",
+    Trigger.TURN_STARTS: "affects each foe as its turn starts",
     Trigger.FALLS: "sets something off as it falls",
 }
 
 
 def open_fight(rules: Rules, fight: Fight, dice: Dice) -> Fight:
-    fight = _filled(rules, fight, dice)
+    fight = filled(rules, fight, dice)
     dice.about("The referee")
     ambushing = {it.side for it in fight.fighters if it.in_play and acts.ambushes(rules, it.parts)}
     return _begin_turn(rules, fight, acts.open_fight(rules, ambushing, dice), dice)
@@ -60,6 +60,13 @@ def switch(rules: Rules, fight: Fight, choice: Switch, dice: Dice) -> Fight:
     return without_the_fallen(fight.with_fighter(choice.incoming, benched=False))
 
 
+def make_entrances(rules: Rules, fight: Fight, dice: Dice) -> Fight:
+    """Set off, in listed order, whatever those in play have yet to do as they enter."""
+    for place in range(len(fight.fighters)):
+        fight = _trigger(rules, fight, Trigger.ENTERS, place, dice)
+    return fight
+
+
 def without_the_fallen(fight: Fight) -> Fight:
     """The fight with nobody left waiting who is out of play, or at all once a side is down."""
     waiting = () if _is_decided(fight) else fight.waiting
@@ -80,7 +87,7 @@ def end_turn(rules: Rules, fight: Fight, dice: Dice) -> Fight:
         for place in fight.in_play(side):
             ending = acts.as_turn_ends(rules, fight.fighters[place].parts)
             fight = _land_on_itself(rules, fight, place, ending, dice)
-    fight = _filled(rules, fight._replace(pending=(), waiting=()), dice)
+    fight = filled(rules, fight._replace(pending=(), waiting=()), dice)
     for loser in (side.other, side):
         if not fight.troop(loser).standing:
             return _won(fight, loser.other, dice)
@@ -113,9 +120,7 @@ def _begin_turn(rules: Rules, fight: Fight, clock: Clock, dice: Dice) -> Fight:
     fight = fight._replace(clock=clock, round=fight.round + clock.new_round)
     if clock.new_round:
         dice.begin_round(fight.round)
-    for place in range(len(fight.fighters)):
-        fight = _trigger(rules, fight, Trigger.ENTERS, place, dice)
-    waiting = []
+    fight, waiting = make_entrances(rules, fight, dice), []
     for place in fight.in_play(clock.side):
         if _is_decided(fight):
             break
@@ -169,7 +174,7 @@ def _land_blow(rules: Rules, fight: Fight, pending: Pending, dice: Dice) -> Figh
     after = _land(rules, fight, actor, target, blow.on_target, dice)
     if blow.backlash and after.fighters[actor].standing:
         dice.about(after.fighters[target].name)
-        dice.announce(f"makes {after.fighters[actor].name} pay for the blow")
+        dice.announce(f"reacts to the blow from {after.fighters[actor].name}")
         after = _land(rules, after, target, actor, blow.backlash, dice)
     return _after_falls(rules, fight, after, dice)
 
@@ -205,9 +210,11 @@ def _set_off(rules: Rules, fight: Fight, when: Trigger, place: int, dice: Dice) 
     blow = acts.triggered(rules, when, owner.parts)
     if blow == Blow():
         return fight
-    dice.about(owner.name)
-    dice.announce(_TOLD[when])
-    for foe in fight.in_play(owner.side.other):
+    foes = fight.in_play(owner.side.other) if blow.on_target else []
+    if foes or when == Trigger.ENTERS:
+        dice.about(owner.name)
+        dice.announce(_TOLD[when])
+    for foe in foes:
         fight = _land(rules, fight, place, foe, blow.on_target, dice)
     return _land(rules, fight, place, place, blow.on_actor, dice)
 
@@ -224,7 +231,8 @@ def _land(
     return fight.with_fighter(target, parts=parts, marks=fighter.marks + marks)
 
 
-def _filled(rules: Rules, fight: Fight, dice: Dice) -> Fight:
+def filled(rules: Rules, fight: Fight, dice: Dice) -> Fight:
+    """The fight once the bench has filled any empty places."""
     for place, fighter in enumerate(fight.fighters):
         if fighter.in_reserve:
             fielded = (fight.fighters[other] for other in fight.in_play(fighter.side))

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from oddsmith.chance.dice import Dice
+from oddsmith.engine.acts import owed_by_the_fallen
 from oddsmith.engine.contract import Changes, Effect, Parts, reads
 from oddsmith.games.abilities.signatures import AbilityRules
 
@@ -35,6 +36,7 @@ def available(rules: AbilityRules, move: Limited, me: Parts) -> bool:
     return not move.uses or uses_left(move, me) > 0
 
 
+@owed_by_the_fallen
 @reads(me="spent")
 def spend(rules: AbilityRules, me: Parts, move: str, dice: Dice) -> Changes:
     """Count one more use of a move."""

@@ -17,6 +17,8 @@ from oddsmith.lab.tables.book import (
     ON_ACTOR,
     ON_TARGET,
     OUT,
+    PAY,
+    PAYER,
     TRIGGER,
     TRIGGERER,
     TRIGGERS,
@@ -29,8 +31,14 @@ ENTERS, TURN_STARTS, FALLS = map(int, (Trigger.ENTERS, Trigger.TURN_STARTS, Trig
 
 @inlined
 def land(book: Book, cast: Cast, board: Board, luck: Luck, landing: int, place: int) -> None:
-    if board.states[place] & OUT:
-        return
+    if not board.states[place] & OUT:
+        _land_even_if_out(book, cast, board, luck, landing, place)
+
+
+@inlined
+def _land_even_if_out(
+    book: Book, cast: Cast, board: Board, luck: Luck, landing: int, place: int
+) -> None:
     while landing:
         row = find(book, LAND, landing, seen(book, board, place, LANDINGS + landing), 0)
         outcome = draw(book, luck, row)
@@ -57,21 +65,24 @@ def land_and_follow_up(
 
 @helper
 def land_what_is_due(
-    book: Book,
-    cast: Cast,
-    board: Board,
-    luck: Luck,
-    topic: int,
-    move: int,
-    reader: int,
-    harm: int,
-    place: int,
+    book: Book, cast: Cast, board: Board, luck: Luck, topic: int, reader: int, place: int
 ) -> None:
     """Ask a rule what lands on a creature now."""
-    row = find(book, topic, move, seen(book, board, place, reader), harm)
+    row = find(book, topic, 0, seen(book, board, place, reader), 0)
     landing = book.rows.cells[row + LANDING]
     if landing:
         land_and_follow_up(book, cast, board, luck, landing, place)
+
+
+@helper
+def pay(book: Book, cast: Cast, board: Board, luck: Luck, move: int, harm: int, place: int) -> None:
+    """Land what a move costs its user. One who has fallen during the move may still owe some."""
+    me = seen(book, board, place, PAYER) | board.states[place] & OUT
+    landing = book.rows.cells[find(book, PAY, move, me, harm) + LANDING]
+    if landing:
+        _land_even_if_out(book, cast, board, luck, landing, place)
+        if book.masks[TRIGGERS]:
+            land_and_follow_up(book, cast, board, luck, 0, place)
 
 
 @helper

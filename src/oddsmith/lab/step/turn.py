@@ -22,6 +22,7 @@ from oddsmith.lab.step.landing import (
     land,
     land_and_follow_up,
     land_what_is_due,
+    pay,
     trigger,
 )
 from oddsmith.lab.step.luck import Luck, draw_if_open
@@ -53,8 +54,6 @@ from oddsmith.lab.tables.book import (
     ON_TARGET,
     OPEN,
     OUT,
-    PAY,
-    PAYER,
     RANK,
     RANK_BITS,
     SPREADS,
@@ -110,7 +109,7 @@ def begin(book: Book, cast: Cast, board: Board, luck: Luck, clock: int) -> int:
     for i in range(present):
         place = board.actors[actors] = board.actors[i]
         if book.masks[UPKEEP] and not is_decided(board):
-            land_what_is_due(book, cast, board, luck, STARTING, 0, STARTER, 0, place)
+            land_what_is_due(book, cast, board, luck, STARTING, STARTER, place)
             if has_triggers:
                 trigger(book, cast, board, luck, TURN_STARTS, place)
         may_act = not (board.states[place] & OUT or is_decided(board))
@@ -162,7 +161,7 @@ def close(book: Book, cast: Cast, board: Board, luck: Luck, clock: int) -> int:
     side = clock & 1
     if book.masks[UPKEEP] and not is_decided(board):
         for i in range(in_play(cast, board, side, board.actors)):
-            land_what_is_due(book, cast, board, luck, ENDING, 0, ENDER, 0, board.actors[i])
+            land_what_is_due(book, cast, board, luck, ENDING, ENDER, board.actors[i])
     if cast.active:
         fill_places(cast, board)
     standing = board.sums[STANDING + 1 - side]
@@ -188,7 +187,7 @@ def _act(book: Book, cast: Cast, board: Board, luck: Luck, i: int, foes: int) ->
     cells, harm, struck = book.rows.cells, 0, False
     for _ in range(cast.blows[chosen]):
         if board.states[actor] & OUT:
-            return
+            break
         me = seen(book, board, actor, ACTOR)
         row = recalled_blow_row(book, board, chosen, me, actor, target)
         if cells[row + SPREADS] and cast.reaches[chosen] == FOE:
@@ -202,7 +201,7 @@ def _act(book: Book, cast: Cast, board: Board, luck: Luck, i: int, foes: int) ->
             harm += _strike(book, cast, board, luck, row, actor, target)
             struck = True
     if cast.is_elaborate[chosen] and struck:
-        land_what_is_due(book, cast, board, luck, PAY, chosen, PAYER, harm, actor)
+        pay(book, cast, board, luck, chosen, harm, actor)
 
 
 @inlined

@@ -192,7 +192,8 @@ class Tables:
             case layout.AVAILABLE:
                 return Row(answer=not acts.available(self.rules, self.moves.items[number], me))
             case layout.PAY:
-                return self._landing(acts.pay(self.rules, self.moves.items[number], me, y))
+                cost = acts.pay(self.rules, self.moves.items[number], me, y)
+                return Row(answer=self.landings.number(surely(cost, me.out)))
             case layout.PROMISE:
                 return Row(worth=acts.promise(self.rules, self.moves.items[number], me))
             case layout.PRICE:

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from oddsmith.chance.dice import Dice
 from oddsmith.chance.enumerator import outcomes
+from oddsmith.engine.acts import owed_by_the_fallen
 from oddsmith.engine.contract import Blow, Changes, Effect, Reach, reads
 from oddsmith.games.abilities.riders import Rider, effects_of
 from oddsmith.games.abilities.uses import spending
@@ -71,6 +72,7 @@ def roll_spell(rules: OgresRules, shot: SpellShot, dice: Dice) -> Blow:
     return Blow(on_target, noted, harm, backlash=shot.when_struck.backlash)
 
 
+@owed_by_the_fallen
 @reads(me="casting")
 def note_casting(rules: OgresRules, me: Parts, casting: Casting | None, dice: Dice) -> Changes:
     """Keep a spell's roll for the rest of the move, or forget it."""
