@@ -8,7 +8,6 @@ from oddsmith.engine.contract import Changes, Effect, Parts, reads
 from oddsmith.games.abilities.condition_table import ALWAYS
 from oddsmith.games.abilities.phrases import Chance, Ending, chance_in_words, ending_in_words
 from oddsmith.games.abilities.signatures import AbilityRules
-from oddsmith.games.abilities.traits import Is
 from oddsmith.games.damage import Damage
 
 
@@ -87,7 +86,7 @@ def as_turn_starts(rules: AbilityRules, me: Parts) -> tuple[Effect, ...]:
     effects = [
         Effect("restore", (it.score, it.amount)) if it.score else Effect("heal", it.amount)
         for it in me.traits
-        if it.being == Is.REGENERATING
+        if it.regenerates
     ]
     if any(each.is_new for each in me.conditions):
         effects.append(Effect("take_hold", None))

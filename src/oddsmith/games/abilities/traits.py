@@ -133,6 +133,10 @@ class Trait(NamedTuple):
         return named and not any(kind in kinds for kind in self.excepted)
 
     @property
+    def regenerates(self) -> bool:
+        return self.being == Is.REGENERATING
+
+    @property
     def wards_off_weapons(self) -> bool:
         """Whether it is an immunity or a resistance to ordinary weapons."""
         return self.being in (Is.IMMUNE, Is.RESISTANT) and self.covers({"mundane", "all"})
