@@ -66,6 +66,9 @@ class Chances:
         key = ("keeps_turn", self.rules.view("keeps_turn", "me", me))
         return self._remembered(key, lambda: _listed(partial(acts.keeps_turn, self.rules, me)))
 
+    def may_keep_turn(self, me: Parts) -> bool:
+        return any(keeps for keeps, _ in self.keepings(me))
+
     def needs_upkeep(self, me: Parts) -> bool:
         """Whether anything happens to a creature as its turn starts or ends."""
         effects = acts.as_turn_starts(self.rules, me) + acts.as_turn_ends(self.rules, me)

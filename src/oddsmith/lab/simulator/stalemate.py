@@ -8,6 +8,7 @@ team is followed as if it could be in play or on the bench at any time.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 
@@ -31,6 +32,17 @@ def _kind_of(fighter: Fighter) -> _Kind:
     return fighter.side, fighter.moves
 
 
+@dataclass
+class _Costs:
+    """What its own moves may bring on a creature: for each target, or once a move."""
+
+    of_striking: set[Effects] = field(default_factory=set)
+    backlashes: set[Effects] = field(default_factory=set)
+    pending_backlashes: set[Effects] = field(default_factory=set)
+    of_moves: set[Effects] = field(default_factory=set)
+    most_targets: int = 1
+
+
 class _MayEndError(Exception):
     """Somebody may go out or flee, or there are too many states to be sure."""
 
@@ -47,6 +59,9 @@ class Stalemates:
         assert fight.clock is not None
         if not all(fight.troop(side).standing for side in Side):
             return False
+        # The search knows nothing of one who is about to step in from the bench.
+        if referee.filled(self._chances.rules, fight, SeededDice(0)) is not fight:
+            return False
         if (strategy := self._plans[Side.A].strategy) and strategy.never_ends(fight, begun):
             return True
         reserves = [f for f in fight.fighters if f.in_reserve and self._plans[f.side].switching]
@@ -57,7 +72,7 @@ class Stalemates:
             for each in fight.fighters
             if each.in_play
         )
-        standing = tuple(fighter.standing for fighter in fight.fighters), tuple(reserves)
+        standing = tuple(it.standing for it in fight.fighters), tuple(reserves), fight.waiting
         if (starts, standing) not in self._judged:
             self._judged[starts, standing] = any(
                 standing == those and starts <= reached for those, reached in self._proved[-50:]
@@ -86,11 +101,15 @@ class Stalemates:
         chances, health = self._chances, partial(acts.health, self._chances.rules)
         able = [move for move in moves if acts.available(chances.rules, move, actor)]
         hostile = [move for move in attacks(able) if move.reach == Reach.FOE]
+        aura = acts.triggered(chances.rules, Trigger.TURN_STARTS, target)
+        if not any(chances.may_keep_turn(me) for me, _ in chances.after(aura.on_target, actor)):
+            return False
         for _ in range(_MOST_STEPS):
             before = health(target)
             blows = (b for m in hostile for b, _ in chances.prospect(m, actor, target).blows)
             worst = max(blows, key=lambda blow: blow.harm, default=Blow())
-            for effects in (worst.on_target, acts.as_turn_starts(chances.rules, target)):
+            starting = acts.as_turn_starts(chances.rules, target)
+            for effects in (worst.on_target, starting, aura.on_actor):
                 after = [parts for parts, _ in chances.after(effects, target)]
                 if any(parts.out for parts in after):
                     return True
@@ -133,16 +152,16 @@ class _Search:
         self._steps = 0
         # By the kind that acts, the kind on which they land, and whether they wait as pending.
         self._effects: dict[tuple[_Kind, _Kind, bool], set[Effects]] = defaultdict(set)
-        self._own: dict[_Kind, set[Effects]] = defaultdict(set)
-        self._late_backlashes: dict[_Kind, set[Effects]] = defaultdict(set)
+        self._costs: dict[_Kind, _Costs] = defaultdict(_Costs)
+        # Those that do not lose every turn.
+        self._movers = {_kind_of(fight.fighters[place]) for place in fight.waiting}
         # What each kind may set off at each moment.
         self._triggered: dict[tuple[_Kind, Trigger], set[Blow]] = defaultdict(set)
-        self._most_strikes = self._most_blows = 1
 
     def run(self) -> None:
         size = 0
-        while size != len(self._starts) + sum(map(len, self._seen.values())):
-            size = len(self._starts) + sum(map(len, self._seen.values()))
+        while size != self._size():
+            size = self._size()
             for kind in list(self._seen):
                 self._gather_effects(kind)
             turns: dict[tuple[_Kind, Clock, bool], set[Parts]] = defaultdict(set)
@@ -158,54 +177,88 @@ class _Search:
         foes = (foe for kind, seen in self._seen.items() if kind[0] != reserve.side for foe in seen)
         return any(best_harm(self._chances, reserve, foe) > 0 for foe in foes)
 
+    def _size(self) -> int:
+        return len(self._starts) + len(self._movers) + sum(map(len, self._seen.values()))
+
     def _turn(self, kind: _Kind, states: set[Parts], clock: Clock, begun: bool) -> set[Parts]:
         is_own, at_first = kind[0] == clock.side, states
         if not begun:
-            states = self._after_triggers(kind, states, Trigger.ENTERS, list(Side))
+            states = self._after_entrances(kind, states)
         if is_own and not begun:
             starting = partial(acts.as_turn_starts, self._rules)
             states = self._noted(kind, (p for me in states for p in self._after(starting(me), me)))
         if not begun:
-            states = self._after_triggers(kind, states, Trigger.TURN_STARTS, [clock.side])
+            states = self._after_auras(kind, states, clock.side)
         if is_own and not begun:
             ways = ((me, way) for me in states for way, _ in self._chances.beginnings(clock, me))
             states = self._noted(kind, (altered(me, change) for me, (_, change) in ways))
+        if is_own and not begun and any(map(self._chances.may_keep_turn, states)):
+            self._movers.add(kind)
         benched: set[Parts] = set()
         if is_own and kind in self._switchers:
             benched = at_first | self._noted(
                 kind, (acts.withdraw(self._rules, me) for me in states)
             )
             states = states | benched
-        places = [movers for side, movers in self._places if side == clock.side]
-        for movers in places * self._most_blows:
-            states = self._perhaps(kind, states, self._effects_of(movers, kind, pending=False))
-            for _ in range(self._most_strikes if kind in movers else 0):
-                states = self._perhaps(kind, states, self._own[kind])
-        states = self._perhaps(kind, states, self._effects_of(chain(*places), kind, pending=True))
-        for _ in range(self._most_strikes if is_own else 0):
-            states = self._perhaps(kind, states, self._late_backlashes[kind])
+        states = self._after_moves(kind, states, clock.side)
         if is_own:
             ending = partial(acts.as_turn_ends, self._rules)
             states = self._noted(kind, (p for me in states for p in self._after(ending(me), me)))
         return states | benched
 
-    def _after_triggers(
-        self, kind: _Kind, states: set[Parts], when: Trigger, sides: list[Side]
-    ) -> set[Parts]:
-        for side, owners in (place for place in self._places if place[0] in sides):
+    def _after_entrances(self, kind: _Kind, states: set[Parts]) -> set[Parts]:
+        for side, owners in self._places:
+            blows = self._blows_of(owners, Trigger.ENTERS)
             if side != kind[0]:
-                blows = (blow for owner in owners for blow in self._triggered[owner, when])
-                states = self._perhaps(kind, states, {it.on_target for it in blows} - {()})
-        own = {blow.on_actor for blow in self._triggered[kind, when] if kind[0] in sides}
-        return self._perhaps(kind, states, own - {()})
+                states = self._perhaps(kind, states, {it.on_target for it in blows})
+            elif kind in owners:
+                states = self._perhaps(kind, states, {it.on_actor for it in blows})
+        return states
+
+    def _after_auras(self, kind: _Kind, states: set[Parts], side: Side) -> set[Parts]:
+        """They are sure to land, except on one who may be on the bench."""
+        land = self._perhaps if kind in self._switchers else self._surely
+        if kind[0] == side:
+            blows = self._blows_of([kind], Trigger.TURN_STARTS)
+            return land(kind, states, {it.on_actor for it in blows})
+        for owners in self._places_of(side):
+            blows = self._blows_of(owners, Trigger.TURN_STARTS)
+            states = land(kind, states, {it.on_target for it in blows})
+        return states
+
+    def _after_moves(self, kind: _Kind, states: set[Parts], side: Side) -> set[Parts]:
+        places, costs = self._places_of(side), self._costs[kind]
+        for movers in places:
+            for _ in range(max(move.blows for _, moves in movers for move in moves)):
+                for _ in range(costs.most_targets if kind in movers else 0):
+                    states = self._perhaps(kind, states, costs.of_striking)
+                    states = self._perhaps(kind, states, costs.backlashes)
+                states = self._perhaps(kind, states, self._effects_of(movers, kind, pending=False))
+            states = self._perhaps(kind, states, costs.of_moves if kind in movers else set())
+        states = self._perhaps(kind, states, self._effects_of(chain(*places), kind, pending=True))
+        for _ in range(costs.most_targets if kind[0] == side else 0):
+            states = self._perhaps(kind, states, costs.pending_backlashes)
+        return states
+
+    def _places_of(self, side: Side) -> list[set[_Kind]]:
+        return [kinds for its, kinds in self._places if its == side]
+
+    def _blows_of(self, owners: Iterable[_Kind], when: Trigger) -> set[Blow]:
+        return {blow for owner in owners for blow in self._triggered[owner, when]}
 
     def _effects_of(self, movers: Iterable[_Kind], kind: _Kind, pending: bool) -> set[Effects]:
         return {effects for mover in movers for effects in self._effects[mover, kind, pending]}
 
     def _perhaps(self, kind: _Kind, states: set[Parts], several: set[Effects]) -> set[Parts]:
         """The states, and each after any one of these effects."""
+        return states | self._surely(kind, states, several - {()})
+
+    def _surely(self, kind: _Kind, states: set[Parts], several: set[Effects]) -> set[Parts]:
+        """Each state after any one of these effects."""
+        if several == {()}:
+            return states
         after = (each for me in states for effects in several for each in self._after(effects, me))
-        return states | self._noted(kind, after)
+        return self._noted(kind, after)
 
     def _after(self, effects: Effects, me: Parts) -> Iterator[Parts]:
         self._count_a_step()
@@ -227,24 +280,23 @@ class _Search:
         for me in self._seen[kind]:
             for when in (Trigger.ENTERS, Trigger.TURN_STARTS):
                 self._triggered[kind, when].add(acts.triggered(self._rules, when, me))
-            for move in self._repertoire(kind, me):
-                most_harm, strikes = 0, 1
-                for other, target in self._targets(kind, me, move):
-                    self._count_a_step()
-                    blows, _, spreads = self._chances.prospect(move, me, target)
-                    strikes = max(strikes, len(self._places) if spreads else 1)
-                    for blow, _ in blows:
-                        most_harm = max(most_harm, blow.harm)
-                        self._effects[kind, other, blow.rank > 0].add(blow.on_target)
-                        self._own[kind].add(blow.on_actor)
-                        if blow.backlash:
-                            due = self._late_backlashes if blow.rank else self._own
-                            due[kind].add(blow.backlash)
-                            strikes = max(strikes, 2 * len(self._places) if spreads else 2)
-                self._most_blows = max(self._most_blows, move.blows)
-                for harm in range(most_harm * strikes * move.blows + 1 if move.elaborate else 0):
-                    self._own[kind].add(acts.pay(self._rules, move, me, harm))
-                self._most_strikes = max(self._most_strikes, strikes + int(move.elaborate))
+            for move in self._repertoire(kind, me) if kind in self._movers else ():
+                self._gather_move(kind, me, move)
+
+    def _gather_move(self, kind: _Kind, me: Parts, move: Move) -> None:
+        costs, most_harm, targets = self._costs[kind], 0, 1
+        for other, target in self._targets(kind, me, move):
+            self._count_a_step()
+            blows, _, spreads = self._chances.prospect(move, me, target)
+            targets = len(self._places_of(other[0])) if spreads else targets
+            for blow, _ in blows:
+                most_harm = max(most_harm, blow.harm)
+                self._effects[kind, other, blow.rank > 0].add(blow.on_target)
+                costs.of_striking.add(blow.on_actor)
+                (costs.pending_backlashes if blow.rank else costs.backlashes).add(blow.backlash)
+        for harm in range(most_harm * targets * move.blows + 1 if move.elaborate else 0):
+            costs.of_moves.add(acts.pay(self._rules, move, me, harm))
+        costs.most_targets = max(costs.most_targets, targets)
 
     def _targets(self, kind: _Kind, me: Parts, move: Move) -> list[tuple[_Kind, Parts]]:
         if move.reach == Reach.SELF:
