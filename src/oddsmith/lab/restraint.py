@@ -5,18 +5,23 @@ move that a creature can do without is left out in turn, and short trials say wh
 """
 
 from collections.abc import Callable, Collection, Iterator
+from functools import cache
 from typing import NamedTuple
 
+from oddsmith.engine import acts
 from oddsmith.engine.contract import Move, Reach, Side
 from oddsmith.engine.fight import Fight, Fighter
-from oddsmith.engine.policies import usable
+from oddsmith.engine.policies import plain_tricks, usable
 from oddsmith.engine.rules import Rules
 from oddsmith.lab.tally import Tally
 
 # A side with more such moves than this tries only leaving several out at once.
 _MOST_TRIED_ALONE = 6
-# A smaller gain in `_fortune` is not worth setting a move aside for.
+_MOST_CHANGES = 4
+# A smaller gain is not worth setting a move aside for.
 _LEAST_GAIN = 0.02
+# Doing worse by some measure than with no such moves at all counts this many times over.
+_SETBACK = 2
 
 
 class Unused(NamedTuple):
@@ -27,19 +32,22 @@ class Unused(NamedTuple):
     move: Move
 
 
+_Some = frozenset[Unused]
+
+
 def unused_moves(
     rules: Rules, fight: Fight, sides: Collection[Side], play: Callable[[Fight], Tally]
 ) -> list[Unused]:
     """The moves that these sides should not use. `play` gives a line-up's odds, from one seed."""
-    trials = [(side, some) for side in sides for some in _ways_to_hold_back(rules, fight, side)]
-    unused: list[Unused] = []
-    fortune = _fortune(play(fight)) if trials else 0.0
-    for side, some in trials:
-        if more := [each for each in some if each not in unused]:
-            tried = _fortune(play(without(fight, [*unused, *more])))
-            if (fortune - tried if side == Side.B else tried - fortune) > _LEAST_GAIN:
-                unused, fortune = [*unused, *more], tried
-    return unused
+    trial = cache(lambda unused: play(without(fight, unused)))
+    choices = {side: _ways_to_hold_back(rules, fight, side) for side in sides}
+    unused: _Some = frozenset()
+    # The first side chooses again, in case the second has held something back.
+    for side in (*choices, *list(choices)[:-1]):
+        if choices[side]:
+            unused = _best_for(side, choices[side], unused, trial)
+    listed = dict.fromkeys(_its(each, move) for each in fight.fighters for move in each.moves)
+    return [each for each in listed if each in unused]
 
 
 def without(fight: Fight, unused: Collection[Unused]) -> Fight:
@@ -52,30 +60,63 @@ def without(fight: Fight, unused: Collection[Unused]) -> Fight:
     return fight._replace(fighters=tuple(map(disarmed, fight.fighters)))
 
 
-def _fortune(tally: Tally) -> float:
-    """How well side A does. Where it always wins, what counts is whether it loses anybody."""
-    return tally.win - tally.loss + tally.nobody_down[Side.A]
+def _best_for(
+    side: Side, choices: list[_Some], unused: _Some, trial: Callable[[_Some], Tally]
+) -> _Some:
+    """Make the one change that helps a side most, again and again while any does."""
+    bare = unused.union(*choices)
+
+    def fortune(some: _Some) -> float:
+        both = zip(_measures(side, trial(some)), _measures(side, trial(bare)), strict=True)
+        return sum(min(now - plain, _SETBACK * (now - plain)) for now, plain in both)
+
+    for _ in range(_MOST_CHANGES):
+        # One poor move may only stand in for another, so all are also left out at once.
+        changed = [unused - each if each <= unused else unused | each for each in choices]
+        best = max([*changed, bare], key=fortune)
+        if fortune(best) - fortune(unused) <= _LEAST_GAIN:
+            break
+        unused = best
+    return unused
 
 
-def _ways_to_hold_back(rules: Rules, fight: Fight, side: Side) -> Iterator[list[Unused]]:
+def _measures(side: Side, tally: Tally) -> tuple[float, ...]:
+    """How well a side does: it wins, and it fells somebody. Side A also minds its own losses."""
+    unscathed = tally.nobody_down
+    if side == Side.B:
+        return tally.loss, -unscathed[Side.A]
+    return tally.win, -unscathed[Side.B], unscathed[Side.A] / 2
+
+
+def _ways_to_hold_back(rules: Rules, fight: Fight, side: Side) -> list[_Some]:
     ours = (each for each in fight.fighters if each.side == side and each.standing)
-    spare = list(dict.fromkeys(_its(it, move) for it in ours for move in _spare_moves(rules, it)))
+    spare = list(dict.fromkeys(some for each in ours for some in _spare_moves(rules, each)))
     if len(spare) <= _MOST_TRIED_ALONE:
-        yield from ([each] for each in spare)
-    elif harmless := [each for each in spare if not each.move.attack]:
-        yield harmless
-    # One poor move may only stand in for another.
-    if spare[1:]:
-        yield spare
+        return spare
+    every = frozenset[Unused]().union(*spare)
+    harmless = frozenset(each for each in every if not each.move.attack)
+    return [some for some in (harmless, every - harmless) if some]
 
 
-def _spare_moves(rules: Rules, fighter: Fighter) -> list[Move]:
-    """Its elaborate moves, except that it always keeps an attack with no limit on its uses."""
-    moves = usable(fighter.moves)
+def _spare_moves(rules: Rules, fighter: Fighter) -> Iterator[_Some]:
+    """All but its plain attacks on one foe. It always keeps an attack with no limit on its uses.
+
+    Its plain status moves go together, since the tables weigh them in one row.
+    """
+
+    def is_plain(move: Move) -> bool:
+        return not (move.elaborate or acts.aim(rules, move, fighter.parts, fighter.parts).spreads)
+
+    moves, tricks = usable(fighter.moves), plain_tricks(fighter.moves)
     attacks = (move for move in moves if move.attack and move.reach == Reach.FOE)
     steady = [move for move in attacks if not rules.count_uses(move, fighter.parts)[1]]
-    kept = min(steady, key=lambda move: move.elaborate, default=None)
-    return [move for move in moves if move.elaborate and move != kept] if kept else []
+    if (kept := max(steady, key=is_plain, default=None)) is None:
+        return
+    for move in moves:
+        if not (move == kept or move in tricks or is_plain(move)):
+            yield frozenset([_its(fighter, move)])
+    if tricks:
+        yield frozenset(_its(fighter, move) for move in tricks)
 
 
 def _its(fighter: Fighter, move: Move) -> Unused:
