@@ -102,7 +102,7 @@ class TableDice(TypedDice):
         super().__init__(read_faces(dice_input.faces or ()), dice_input.seed)
         self.rolls_on = dice_input.faces is None or dice_input.then_roll
         self._game, self._dice_input, self._standing = game, dice_input, list(dice_input.thrown)
-        self._names = [fighter.name for fighter in live.fight.fighters]
+        self.follow(live.fight)
         self._roles = {"actor": "", "target": ""}
         self.owners = {name: dict(effects) for name, effects in live.owners.items()}
         self.automatic: set[str] = set()
@@ -114,6 +114,10 @@ class TableDice(TypedDice):
     @property
     def spare(self) -> list[int]:
         return self._typed[len(self.faces) :]
+
+    def follow(self, fight: Fight) -> None:
+        """Take up a line-up, whose places are new once anybody has joined or left."""
+        self._names = [fighter.name for fighter in fight.fighters]
 
     def note(self, name: str, text: str) -> None:
         self.events.append(Event(name, text, concerns=(name,), kind="note"))

@@ -36,7 +36,7 @@ def unnote(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
 
 
 def add(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
-    """Creatures join the side named by `target`, and move from its next turn."""
+    """Creatures join the side named by `target`, make any entrance, and move from its next turn."""
     side = side_named(action.target)
     taken = set(map(fold, (*live.sides, *live.departed)))
     live = _without_the_fled(live, side, dice)
@@ -55,7 +55,11 @@ def add(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
         fight = _with_fighters(fight, sorted([*fight.fighters, new], key=lambda each: each.side))
         dice.about(new.name)
         dice.announce(f"joins side {side.name}")
-    return live._replace(fight=reopened(rules, fight, side))
+    fight = reopened(rules, fight, side)
+    if fight.winner is None:
+        dice.follow(fight)
+        fight = referee.without_the_fallen(referee.make_entrances(rules, fight, dice))
+    return live._replace(fight=fight)
 
 
 def _without_the_fled(live: Live, side: Side, dice: TableDice) -> Live:

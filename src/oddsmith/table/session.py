@@ -322,6 +322,7 @@ def _try(
 def _step(
     rules: Rules, before: Live, live: Live, action: Action, dice: TableDice
 ) -> tuple[Step, Live]:
+    dice.follow(live.fight)
     live = Live(actions.carried_on(rules, live.fight, dice), dice.owners, live.notes)
     dice.finish()
     sides = before.sides | live.sides

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from oddsmith.engine import acts, referee
-from oddsmith.engine.contract import Move, Parts
+from oddsmith.engine.contract import Move, Parts, Trigger
 from oddsmith.engine.fight import Fighter
 from oddsmith.engine.options import whole
 from oddsmith.engine.rules import Rules
@@ -55,6 +55,10 @@ def set_stats(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live
         dice.announce("is out of the fight" if parts.out else "is back in the fight")
     if parts.out and acts.health(rules, parts) > acts.health(rules, fighter.parts):
         dice.warnings.append(f"{fighter.name} is still out. To bring them back, set out=no.")
+    if fighter.standing and parts.out and acts.triggered(rules, Trigger.FALLS, parts).on_target:
+        dice.warnings.append(
+            f"What {fighter.name} does when it falls is not set off by a change of stats."
+        )
     fight = live.fight.with_fighter(place, parts=parts, nerve=rules.nerve(parts))
     if not fighter.standing and not parts.out:
         fight = fight.with_fighter(place, benched=no_room(rules, live.fight, fighter))

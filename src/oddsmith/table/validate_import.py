@@ -18,6 +18,10 @@ from oddsmith.engine.fight import MOST_A_SIDE, Fight, Fighter, Pending
 from oddsmith.engine.record_types import fields_of
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError, located, within
+from oddsmith.games.abilities.conditions import Affliction
+from oddsmith.games.abilities.effects import Afflict
+from oddsmith.games.ogres.rules.backfires import counted_rows
+from oddsmith.games.ogres.signatures import is_ogres
 from oddsmith.table import changes, records
 from oddsmith.table.actions import MOST_IDLE_TURNS
 from oddsmith.table.live import DiceInput, Live, TableDice
@@ -57,6 +61,8 @@ def check_steps(rules: Rules, export: Export) -> None:
                 everyone[stats, side] = fighter
                 with located(fighter.name):
                     _check_parts(rules, fighter, built_in, typed)
+            for fighter in changed.values() if built_in else ():
+                _check_grips(rules, fighter, everyone.values())
             for fighter in () if coded else changed.values():
                 _try_creature(rules, live.fight, fighter)
             if built_in:
@@ -127,6 +133,18 @@ def _check_parts(rules: Rules, fighter: Fighter, built_in: bool, typed: set[Sett
             raise _impossible(fighter, name)
     if built_in and (part := rules.game.impossible_part(rules, fighter, typed)):
         raise _impossible(fighter, part)
+
+
+def _check_grips(rules: Rules, fighter: Fighter, anyone: Iterable[Fighter]) -> None:
+    """A condition's own damage each turn must come of somebody's words, or of a backfire."""
+    held = (it for it in fighter.parts.conditions if isinstance(it, Affliction))
+    if grips := [(it.name, it.each_turn) for it in held if it.each_turn is not None]:
+        backfires = counted_rows(rules).values() if is_ogres(rules) else ()
+        words = _within((*(each.creature for each in anyone), *backfires))
+        known = [(it.condition, it.grip) for it in words if isinstance(it, Afflict)]
+        for grip in grips:
+            if not any(is_same(grip, each) for each in known):
+                raise UnreadableError(f"{fighter.name} is in a grip that nobody could give.")
 
 
 def _impossible(fighter: Fighter, part: str) -> UnreadableError:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from oddsmith.engine.codec import is_same
-from oddsmith.engine.contract import Changes, Effect, Parts
+from oddsmith.engine.contract import Changes, Parts
 from oddsmith.engine.fight import Fighter
 from oddsmith.engine.options import whole
 from oddsmith.errors import IllegalMoveError, UnreadableError
@@ -18,7 +18,7 @@ from oddsmith.games.abilities.phrases import (
 from oddsmith.games.abilities.signatures import AbilityRules, TableRules
 from oddsmith.games.abilities.traits import RISES
 from oddsmith.games.abilities.uses import Limited, uses_left
-from oddsmith.games.damage import Damage, read_amount
+from oddsmith.games.damage import Damage
 from oddsmith.words import fold, listed, quoted
 
 _YES, _NO = ("yes", "on", "true"), ("no", "off", "false", "0")
@@ -131,20 +131,9 @@ def _can_be_given(rules: TableRules, value: object, known: Collection[str], me: 
     """The game's own `override` knows which saves it has."""
     if not isinstance(value, Affliction) or value.name not in known:
         return False
-    name, ends, is_new, each_turn = value
-    if each_turn is not None and not _is_damage(each_turn):
-        return False
+    name, ends, is_new, _ = value
     if type(ends) is int:
         return 0 <= ends <= MOST_TURNS and isinstance(is_new, bool)
     cured = me._replace(conditions=())
     given = rules.override(cured, name, str(ends)).get("conditions")
     return given == (Affliction(name, ends, True),) and isinstance(is_new, bool)
-
-
-def _is_damage(effect: object) -> bool:
-    match effect:
-        case Effect("pierce", Damage() as amount) | Effect(
-            "sap", ("STR" | "DEX" | "WIL", Damage() as amount)
-        ):
-            return is_same(read_amount(str(amount)), amount)
-    return False

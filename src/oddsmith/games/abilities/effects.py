@@ -128,9 +128,12 @@ class Afflict(Ability):
     def effect(self, use: Use, onto: Reach) -> Effect:
         ends = self.ending(use)
         is_new = bool(ends) and onto != Reach.FOE
-        unarmored = use._replace(strike="pierce")
-        hurt = self.each_turn.effect(unarmored, onto) if self.each_turn else None
-        return Effect("afflict", Affliction(self.condition, ends, is_new, hurt))
+        return Effect("afflict", Affliction(self.condition, ends, is_new, self.grip))
+
+    @property
+    def grip(self) -> Effect | None:
+        """What lands on each of the bearer's turns, with no Armor, if the move says."""
+        return self.each_turn.effect(Use(strike="pierce"), Reach.FOE) if self.each_turn else None
 
     def worth(self, victim: Victim, use: Use, onto: Reach) -> float:
         if self.condition not in victim.conditions:

@@ -72,7 +72,12 @@ def override(rules: OddRules, me: Parts, stat: str, value: str) -> Changes:
 
 
 def _what_follows(me: Parts, part: str, value: object) -> Changes:
-    """STR 0 is death, so one who is brought back has 1. DEX or WIL at 0 puts it out, alive."""
+    """STR 0 is death, so one who is brought back has 1. DEX or WIL at 0 puts it out, alive.
+
+    Armor that is set is no longer owed what it lost in this fight.
+    """
+    if part == "armor":
+        return {"armor_lost": 0}
     if part == "spared":
         return {"out": True} if value else {}
     if value:
