@@ -60,7 +60,7 @@ def number_fields(rules: Rules) -> dict[str, str]:
 
 def fields_of(rules: Rules, creature: Creature) -> dict[str, str]:
     """What the form says for this creature. `rest` has the pieces of its stat line, one a line."""
-    fields, pieces = {}, list(_pieces(rules.game.write(creature)))
+    fields, pieces = {}, list(_pieces(rules, creature))
     for column in _numbers(rules):
         pattern = re.escape(column.template).replace(r"\{\}", r"([-+]?\d+)")
         if found := next(filter(None, (re.fullmatch(pattern, each) for each in pieces)), None):
@@ -200,9 +200,13 @@ def _checked(column: Column, text: str) -> str:
     return text
 
 
-def _pieces(line: str) -> Iterator[str]:
-    start = 0
-    for comma in re.finditer(r", |$", hide(line)):
+def _pieces(rules: Rules, creature: Creature) -> Iterator[str]:
+    """The pieces of its stat line. A comma within a trigger does not end one."""
+    line, start = rules.game.write(creature), 0
+    shown = hide(line)
+    for ability in sorted(rules.game.abilities(creature), key=len, reverse=True):
+        shown = shown.replace(ability, "_" * len(ability))
+    for comma in re.finditer(r", |$", shown):
         yield line[start : comma.start()]
         start = comma.end()
 

@@ -25,7 +25,9 @@ _ONE_EACH = frozenset({"name", "level", *_NEEDED, *ABILITIES.values()})
 _BEYOND_A_STAT_LINE = frozenset(
     {*ABILITIES.values(), *TIERS.values(), "melee_combat", "ranged_combat", "level", CASTING}
 )
-_ALIKE = {"spell": "note", "conditional": "note", "current_vitality": "vitality"}
+_ALIKE = dict.fromkeys(["spell", "traits", "conditional"], "note") | {
+    "current_vitality": "vitality"
+}
 
 _TOML = re.compile(r"""\[|[^=]{1,50}+= ?(?:["“'\[{]|true\b|false\b|[^#]*+#)""")
 _CUE = re.compile(r"vit|\b(?:ac|dv)(?![a-z])|r class|defen|attack|to hit|melee|ranged|casting|%")

@@ -27,6 +27,7 @@ from oddsmith.games.ogres.signatures import OgresRules
 from oddsmith.games.ogres.text.facts import Fact
 from oddsmith.games.ogres.text.spellbook import with_listed
 from oddsmith.games.ogres.text.stat_lines import MOST_ATTACKS, MOST_VITALITY
+from oddsmith.games.ogres.text.traits import with_listed_traits
 from oddsmith.games.ogres.vocabulary import EVERY_SAVE, FIELDS, STORY, TIER_MARKS, save_name
 from oddsmith.rosters.formats.validation import MOST_TOLD, in_words
 from oddsmith.rosters.ogres.typed_sheets import character_of
@@ -157,8 +158,9 @@ class _Sheet(_Part):
     attacks: _Attacks = _Attacks.model_construct()
     percentile: Annotated[dict[str, Percent], Field(max_length=40)] = {}
     notes: list[str] = []
-    # Anything but text or a list of it is a note.
+    # For these two, anything but text or a list of it is a note.
     spells: object = None
+    traits: object = None
 
 
 def read_sheet(
@@ -175,16 +177,30 @@ def read_sheet(
             for fault in error.errors()[:MOST_TOLD]
         )
         raise UnreadableError("\n".join(told)) from None
-    spells = sheet.spells if isinstance(sheet.spells, list) else [sheet.spells]
-    if not all(isinstance(each, str) for each in spells):
-        passed_over += [] if sheet.spells is None else [_as_a_note("spells", sheet.spells)]
-        spells = []
+    spells = _texts("spells", sheet.spells, passed_over)
+    traits = _texts("traits", sheet.traits, passed_over)
     character = character_of(dict(_facts(sheet)), [*map(tidy, (*sheet.notes, *passed_over))])
-    if not spells:
-        return character
-    lines = (line for key, line in key_lines(text, first_line) if _field(key[0]) == "spells")
-    with located(f"{source}, line {next(lines, first_line)}"):
-        return with_listed(character, map(str, spells), rules)
+
+    def place_of(field: str) -> str:
+        lines = (line for key, line in key_lines(text, first_line) if _field(key[0]) == field)
+        return f"{source}, line {next(lines, first_line)}"
+
+    if spells:
+        with located(place_of("spells")):
+            character = with_listed(character, spells, rules)
+    if traits:
+        with located(place_of("traits")):
+            character = with_listed_traits(character, ", ".join(traits), rules)
+    return character
+
+
+def _texts(field: str, given: object, notes: list[str]) -> list[str]:
+    """A field's text, or its list of texts. Anything else is added to the notes."""
+    texts = given if isinstance(given, list) else [given]
+    if all(isinstance(each, str) for each in texts):
+        return list(map(str, texts))
+    notes += [] if given is None else [_as_a_note(field, given)]
+    return []
 
 
 def _line_of(fault: ErrorDetails, keys: list[tuple[tuple[str, ...], int]]) -> int | None:
@@ -202,7 +218,7 @@ def _facts(sheet: _Sheet) -> Iterator[tuple[str, Fact]]:
     """The facts that the same sheet would give if it were typed, each under a key of its own."""
     yield "name", Fact("name", sheet.name)
     for field, value in (*sheet, *sheet.tier_bonuses, *sheet.attacks):
-        if isinstance(value, int) and field not in (CASTING, "spells"):
+        if isinstance(value, int) and field not in (CASTING, "spells", "traits"):
             yield field, Fact(field, field, value)
     for field, ability in sheet.abilities:
         yield field, Fact(field, field, ability.bonus, ability.tier)

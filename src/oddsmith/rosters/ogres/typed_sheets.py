@@ -28,7 +28,9 @@ from oddsmith.games.ogres.text.stat_lines import (
     plain_attacks,
 )
 from oddsmith.games.ogres.text.tiers import tiers_of
+from oddsmith.games.ogres.text.traits import lists_traits, with_listed_traits, without_traits
 from oddsmith.games.ogres.vocabulary import ABILITIES, FIELDS, TIER_MARKS, reach_of
+from oddsmith.games.stat_lines import split
 from oddsmith.rosters.ogres.sheet_lines import checked_length, lines_with_facts
 from oddsmith.rosters.roster import with_name
 from oddsmith.words import fold, is_slip_for, quoted, tidy
@@ -52,7 +54,7 @@ def read_typed_sheet(
     given: dict[str, Fact] = {}
     places: dict[str, int] = {}
     notes: list[str] = []
-    spells: list[tuple[int, Fact]] = []
+    lists: list[tuple[int, Fact]] = []
     checked_length(len(lines), first_line)
     read = dict(lines_with_facts(lines, 0))
     for at, line in enumerate(lines):
@@ -60,8 +62,8 @@ def read_typed_sheet(
             for key, fact in _keyed(read.get(at) or [Fact("note", line)]):
                 if fact.field in ("note", "score", "conditional"):
                     notes.append(tidy(fact.text))
-                elif fact.field == "spell":
-                    spells.append((first_line + at, fact))
+                elif fact.field in ("spell", "traits"):
+                    lists.append((first_line + at, fact))
                 elif key in given and not _repeats(fact, given[key]):
                     what = "The name" if key == "name" else fact.text
                     raise UnreadableError(
@@ -71,9 +73,12 @@ def read_typed_sheet(
                     given[key], places[key] = _checked(fact), first_line + at
     with located(f"line {first_line}"):
         character = character_of(given, [note for note in notes if note])
-    for number, listed in spells:
+    for number, listed in lists:
         with located(f"line {number}"):
-            character = with_listed(character, [listed.text], rules, listed.value)
+            if listed.field == "traits":
+                character = with_listed_traits(character, listed.text, rules)
+            else:
+                character = with_listed(character, [listed.text], rules, listed.value)
     return character
 
 
@@ -224,15 +229,15 @@ def read_character(
 ) -> Character:
     """The form's character, read as a typed sheet. `numbers` are such as `AC 5`.
 
-    A line may also be a spell by itself, or a piece of a card's stat line that no sheet has: an
-    attack with its totals in brackets, or a name in quotes.
+    A line may also be a spell or a trait by itself, or a piece of a card's stat line that no sheet
+    has: an attack with its totals in brackets, or a name in quotes.
     """
     pieces = [line for line in lines if "(attack " in line or line.startswith('"')]
     pieces = [piece for piece in pieces if not is_spell(piece)]
     from_pieces = stat_lines.read(", ".join([*numbers, *pieces]), rules)
     # The box's lines start at 1, so that an error can name one. The headings keep the first from
     # being taken for a name, and the numbers out of any list that the box ends with.
-    sheet = ["Skills:", *("" if line in pieces else _labelled(line) for line in lines), "Stats:"]
+    sheet = ["Skills:", *("" if it in pieces else _labelled(it, rules) for it in lines), "Stats:"]
     character = read_typed_sheet([*sheet, *numbers], 0, rules)
     if named := [attack for attack in from_pieces.attacks if attack.name != "attack"]:
         has_none = NO_ATTACK in character.warnings
@@ -247,5 +252,7 @@ def read_character(
     return with_name(replace(character, not_counted=()), name, not_counted)
 
 
-def _labelled(line: str) -> str:
+def _labelled(line: str, rules: OgresRules) -> str:
+    if not lists_traits(line) and without_traits(split(line), rules)[0]:
+        return f"Traits: {line}"
     return f"Spells: {line}" if is_spell(line) and not line.lower().startswith("spell") else line

@@ -12,7 +12,7 @@ from oddsmith.games.ogres.signatures import OgresRules
 from oddsmith.games.ogres.text.spellbook import learned
 from oddsmith.games.ogres.text.spells import EXAMPLE, read_spell, words_of
 from oddsmith.games.ogres.text.stat_lines import MOST_ATTACKS
-from oddsmith.games.ogres.text.traits import with_attacks_counted, without_traits
+from oddsmith.games.ogres.text.traits import with_attacks_counted, with_traits, without_traits
 from oddsmith.games.stat_lines import split
 from oddsmith.words import fold, listed, quoted, tidy
 
@@ -22,7 +22,7 @@ _CASTING = re.compile(r"casting:? (\d{1,9}) ?%", re.I)
 def add_abilities(character: Character, text: str, rules: OgresRules) -> Character:
     """A casting percentage, or a spell of a name that it knows, replaces the one that it has."""
     traits, pieces = without_traits(filter(None, split(with_attacks_counted(tidy(text)))), rules)
-    character = replace(character, traits=tuple(dict.fromkeys((*character.traits, *traits))))
+    character = with_traits(character, traits)
     for piece in sorted(pieces, key=lambda piece: not _CASTING.fullmatch(piece)):
         if casting := _CASTING.fullmatch(piece):
             entry = Entry(CASTING, checked_percent(int(casting[1])), True)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from oddsmith.games.ogres.text.facts import COMBAT, LABELLED, LISTS, OWN_ROLLS, Fact, facts_in
 from oddsmith.games.ogres.text.spells import has_details, is_spell
 from oddsmith.games.ogres.text.tiers import TIER_BONUSES
+from oddsmith.games.ogres.text.traits import lists_traits
 from oddsmith.games.ogres.vocabulary import (
     ABILITIES,
     CLASSES,
@@ -88,6 +89,8 @@ _SOURCE = re.compile(r"base|from .*|.*\b(?:touchstones?|background|class|ring|cl
 def facts_of(line: str, heading: str = "") -> tuple[Fact, ...]:
     """Nothing, if the line starts with no label that a sheet could have."""
     line = plain_dashes(tidy(line.replace("\t", " ")))
+    if lists_traits(line):
+        return (Fact("traits", line),)
     if heading not in LISTS and (found := _CLASS_LINE.fullmatch(line)):
         return (Fact("level", "Level", _number(found[1] or found[2] or found[3])),)
     if by_level := _by_level(line, heading):

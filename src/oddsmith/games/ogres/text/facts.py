@@ -96,9 +96,9 @@ _NEXT_LABEL = re.compile(
 class Fact(NamedTuple):
     """`field` is one of the sheet's own, or else says what kind of thing `text` is.
 
-    Those kinds are: skill, bonus, weapon, spell (one or several, with any level as `value`), note,
-    story, heading, score (an ability with no bonus), conditional (a bonus that holds only at
-    times), unsure (a number with no sign or %) and unreadable (Vitality or AC with no number).
+    Those kinds are: skill, bonus, weapon, spell (one or several, with any level as `value`),
+    traits, note, story, heading, score (an ability with no bonus), conditional (a bonus that holds
+    only at times), unsure (a number with no sign or %) and unreadable (Vitality or AC with none).
     A fact of the kind tier gives only a `mark` to the ability that is its `text`. `mark` is an
     ability's tier as it is typed: a word, a letter or asterisks.
     """

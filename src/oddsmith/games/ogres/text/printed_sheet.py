@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from oddsmith.games.ogres.character import Character, Entry
-from oddsmith.games.ogres.text.spellbook import written
+from oddsmith.games.ogres.text.spells import write_spell
 from oddsmith.games.ogres.text.stat_lines import written_attack, written_entry
 from oddsmith.games.ogres.vocabulary import ABILITIES
 
@@ -29,7 +29,8 @@ def labelled(character: Character) -> list[tuple[str, str]]:
             (label, ", ".join(map(_written, entries)))
             for label, entries in groupby(character.entries, _label)
         ),
-        ("Spells", ", ".join(written(character))),
+        ("Spells", ", ".join(map(write_spell, character.spells))),
+        ("Traits", ", ".join(map(str, character.traits))),
     ]
     return [(label, text) for label, text in lines if text]
 
