@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import oddsmith
 from oddsmith.games.abilities import prose
-from oddsmith.games.abilities.prose import Reading, Vocabulary, may_matter, read_notes, sentences
+from oddsmith.games.abilities.prose import Reading, Subject, Vocabulary, read_notes, sentences
 
 TYPES = {"normal", "steel", "fire", "water", "ice", "electric", "poison"}
 TAGS = {"magic", "silver", "iron", "holy", "acid", "cold", "ranged"}
@@ -19,7 +19,7 @@ GRAMMAR = Path(prose.__file__).with_name("english.grammar").read_text("utf-8")
 
 
 def read(*notes, vocabulary=VOCABULARY):
-    return read_notes(notes, "Marsh Wolf", ["bite", "sting"], vocabulary)
+    return read_notes(notes, Subject("Marsh Wolf", {"bite": "d8", "sting": "d4"}, vocabulary))
 
 
 def words(*notes, vocabulary=VOCABULARY):
@@ -72,6 +72,21 @@ def words(*notes, vocabulary=VOCABULARY):
         ("Critical Damage: WIL save or die.", ["critical: WIL save or dead"]),
         ("Critical Damage (bite): The victim loses d8 STR.", ["bite (critical: d8 STR)"]),
         ("On critical damage, the target is slain.", ["critical: dead"]),
+        ("Breath: DEX save or take d8 damage.", ["breath (DEX save or d8 damage)"]),
+        (
+            "glare (WIL save or be stunned for 1d4 rounds)",
+            ["glare (WIL save or stunned for d4 turns)"],
+        ),
+        ("Sting attack: STR save or lose 2 DEX.", ["sting (STR save or 2 DEX)"]),
+        ("Its bite hits everyone in a cone.", ["bite (blast)"]),
+        ("Anyone who strikes it in melee takes d4 damage.", ["when struck by melee: d4"]),
+        ("When killed, everyone nearby takes d6 damage.", ["when it falls: d6"]),
+        ("Each round, all nearby lose 1 STR.", ["each turn: 1 STR"]),
+        ("Regains 2 STR per round.", ["regenerates 2 STR"]),
+        ("Attacks twice per round.", ["attacks twice"]),
+        ("Always strikes first.", ["ambush"]),
+        ("Treat as a detachment.", ["detachment"]),
+        ("Damage from non magical weapons is halved.", ["resists mundane"]),
     ],
 )
 def test_a_plain_clause_is_counted_whole(note, expected):
@@ -108,7 +123,9 @@ def test_a_plain_clause_is_counted_whole(note, expected):
         "Breath (when bloodied): d8 fire damage.",
         "Breath (0/day): d8 fire damage.",
         "Breath: A cone of flame, dealing d8 damage.",
-        "Breath: DEX save or take d8 damage.",
+        "Immune to fire, and it says that it is immune to cold.",
+        "It is immune to fire, and is a liar when it suits.",
+        "When it is angry, anyone who strikes it takes d4 damage.",
         "Swallow: Gulps a stunned target, dealing d8 STR damage.",
         "Bite: d8 damage.",
         "Bite: Critical Damage: target is paralyzed.",
@@ -132,6 +149,12 @@ def test_each_sentence_and_item_is_read_alone():
             "Unharmed by acid, gossip or sleep.", ("immune to acid", "immune to sleep"), "gossip"
         ),
     ]
+
+
+def test_a_stray_clause_does_not_lose_the_plain_one():
+    [reading] = read("It has a long grey beard, and can only be harmed by silver.")
+    assert reading.words == ("only hurt by silver",)
+    assert reading.rest == "It has a long grey beard"
 
 
 def test_a_save_binds_one_effect_and_the_other_is_left():
@@ -187,25 +210,6 @@ def test_a_labelled_ability_stays_whole():
     ]
 
 
-@pytest.mark.parametrize(
-    ("sentence", "matters"),
-    [
-        ("Shaggy beasts that dwell in reed beds.", False),
-        ("Greedy, and fond of gold.", False),
-        ("Habitat: cold marshes", False),
-        ("Shaggy beasts that teleport.", True),
-        ("Longsword: bulky", False),
-        ("Stealth Rock: unusable", True),
-        ("hirelings", True),
-        ("spells", True),
-        ("flies", True),
-        ("Knows the ninth secret.", True),
-    ],
-)
-def test_only_plain_flavour_does_not_matter(sentence, matters):
-    assert may_matter(sentence) is matters
-
-
 def test_the_grammar_defines_every_rule_that_it_uses():
     rules = re.sub(r"(?m)^#.*", "", GRAMMAR)
     assert set(re.findall(r"<([a-z_]+)>", rules)) <= set(re.findall(r"(?m)^(\w+) *=", rules))
@@ -226,5 +230,7 @@ def test_a_third_of_a_published_bestiary_gets_an_ability(outside_data):
     for page in pages:
         notes = re.findall(r"(?m)^- (.*)", re.sub(r"[*_]", "", page))
         name = re.search(r"(?m)^# (.*)", page)[1]
-        counted += any(reading.words for reading in read_notes(notes, name, [], VOCABULARY))
+        counted += any(
+            reading.words for reading in read_notes(notes, Subject(name, {}, VOCABULARY))
+        )
     assert counted >= 0.35 * len(pages)

@@ -56,7 +56,7 @@ class Lookup(Known):
         return _changed(members, lambda one: add(read(one, self.rules), abilities, self.rules))
 
     def with_notes_read(self, members: Sequence[Member]) -> list[Member]:
-        """The members with what their notes and the user's answers say, unless abilities are off."""
+        """The members with what their notes and any answers say, unless abilities are off."""
 
         def read(creature: Creature) -> Creature:
             noted = self.rules.game.read_notes(creature, self.rules)

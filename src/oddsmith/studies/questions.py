@@ -162,7 +162,7 @@ def _moved(guessed: Odds, usual: Odds, tried: Odds) -> Odds:
 
 
 def _extreme(weighed: Weighed, is_worst: bool) -> str:
-    """The reading that is worst for side A, or best. Where none tells, an ability helps its owner."""
+    """The worst reading for side A, or the best. If none tells, an ability helps its owner."""
     readings = weighed.asked.question.readings
     if weighed.swing >= SLIGHT:
         pick = min if is_worst else max

@@ -50,19 +50,6 @@ class English(NamedTuple, Generic[AnyCreature]):
             able = replace(able, not_counted=tuple(left), readings=tuple(readings))
         return able, found
 
-    def with_questions(
-        self, creature: AnyCreature, circumstances: Iterable[Circumstance]
-    ) -> AnyCreature:
-        """The creature with a question for each doubtful note, and each circumstance not given."""
-        questions = list(creature.questions)
-        known = {each.text for each in questions} | {text for text, _ in creature.readings}
-        for question in (*self._on_notes(creature), *_on_circumstances(circumstances)):
-            if question.text not in known and len(questions) < MOST_QUESTIONS:
-                number = max((each.number for each in questions), default=0) + 1
-                questions.append(question._replace(number=number))
-                known.add(question.text)
-        return replace(creature, questions=tuple(questions)) if questions else creature
-
     def add_typed(self, creature: AnyCreature, text: str) -> AnyCreature:
         """The creature with more abilities, given in our words or else in plain English."""
         try:
@@ -89,7 +76,8 @@ class English(NamedTuple, Generic[AnyCreature]):
             is_plain = all(reading.words and not reading.rest for reading in plain)
             yield ", ".join(words), "" if is_plain else ", which is a guess"
 
-    def _on_notes(self, creature: AnyCreature) -> Iterator[OpenQuestion]:
+    def questions_on_notes(self, creature: AnyCreature) -> Iterator[OpenQuestion]:
+        """A question, not yet numbered, for each note that may change a fight."""
         notes = [note for note in creature.not_counted if not _is_a_scrap(note, creature.readings)]
         if not notes:
             return
@@ -119,6 +107,18 @@ class English(NamedTuple, Generic[AnyCreature]):
         return None
 
 
+def with_questions(creature: AnyCreature, found: Iterable[OpenQuestion]) -> AnyCreature:
+    """The creature with those of these questions that it has not been asked, each with a number."""
+    questions = list(creature.questions)
+    known = {each.text for each in questions} | {text for text, _ in creature.readings}
+    for question in found:
+        if question.text not in known and len(questions) < MOST_QUESTIONS:
+            number = max((each.number for each in questions), default=0) + 1
+            questions.append(question._replace(number=number))
+            known.add(question.text)
+    return replace(creature, questions=tuple(questions)) if questions else creature
+
+
 def circumstances_of(traits: Iterable[Trait], given: Collection[str]) -> Iterator[Circumstance]:
     """Those of these traits that wait on a circumstance."""
     for trait in traits:
@@ -132,7 +132,8 @@ def _is_a_scrap(note: str, readings: Sequence[tuple[str, str]]) -> bool:
     return not is_a_sentence and any(note.partition(";")[0] in text for text, _ in readings)
 
 
-def _on_circumstances(circumstances: Iterable[Circumstance]) -> Iterator[OpenQuestion]:
+def questions_on(circumstances: Iterable[Circumstance]) -> Iterator[OpenQuestion]:
+    """A question, not yet numbered, for each circumstance. The guess is that it does not hold."""
     by_place: dict[str, list[str]] = {}
     for where, words in circumstances:
         by_place.setdefault(where, []).append(words)

@@ -16,7 +16,7 @@ from oddsmith.games.ogres.rules import (
     tactics,
     tasks,
 )
-from oddsmith.games.ogres.text import edits, spellbook, stat_lines
+from oddsmith.games.ogres.text import edits, notes, spellbook, stat_lines
 
 GAME = Game(
     name="ogres",
@@ -44,7 +44,9 @@ GAME = Game(
     is_stat_line=stat_lines.is_stat_line,
     describe=stat_lines.describe,
     abilities=spellbook.written,
-    add_abilities=edits.add_abilities,
+    add_abilities=notes.add_abilities,
+    read_notes=notes.read_notes,
+    depends_on=lambda it: {each.circumstance for each in it.traits} - {""},
     with_damage=edits.with_damage,
     ability_help=help_for("ogres", (*TRAIT_HELP, *RIDER_HELP)),
     without_abilities=spellbook.without_abilities,

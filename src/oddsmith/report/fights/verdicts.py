@@ -70,7 +70,7 @@ def verdict(
     story: Sequence[Event] | None = None,
     sides: tuple[Sequence[Member], Sequence[Member]] = ((), ()),
 ) -> Verdict:
-    """The verdict on a judge's fight. Any questions are those of the `sides` that it was made of."""
+    """The verdict on a judge's fight. Its questions are those of the `sides` that made it."""
     tally, targeting = judge.tallies()
     doubts = doubts_of(judge, *sides, tally)
     fight, sampled = judge.fight, bool(tally.fights)

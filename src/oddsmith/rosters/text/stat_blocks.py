@@ -37,7 +37,8 @@ _GEAR = re.compile(
 _ONLY_ARMOR = re.compile(r"[\w '’-]{1,40} ?\([^()]*armou?r[^()]*\)\.?|shield|helmet", re.I)
 _LEAST_IN_A_CROWD = 6
 _REMARK = re.compile(
-    rf'- (?:(?:{NOT_COUNTED}|{FLAVOUR}|{IN_DOUBT})(.+)|{COUNTED_AS}(.+?): "(.+)"|{QUESTION}.*\d: .+ a\) .+)'
+    rf'- (?:(?:{NOT_COUNTED}|{FLAVOUR}|{IN_DOUBT})(.+)|{COUNTED_AS}(.+?): "(.+)"'
+    rf"|{QUESTION}.*\d: .+ a\) .+)"
 )
 _CURRENT_OR_FULL = re.compile(r"(?<=\d) ?(?:/|(?:out )?of) ?\d+\b|^(?:current|max|maximum) ", re.I)
 _FULL_SCORE = re.compile(r"\bmax(?:imum)? \w+:? \d+", re.I)

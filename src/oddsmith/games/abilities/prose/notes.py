@@ -15,7 +15,7 @@ _TRAIT_CUE = re.compile(
     r"immun|imperv|vulnerab|suscept|harm|hurt|affect|injur|wound|burn|resist|weak|impaired|enhanced"
     r"|damage|effect|useless|absorbed|nothing|normally|ignore|can(?:no|.)t|never|morale|fearless"
     r"|fight|flee|retreat|\bhp\b|\bhit p|\bnot\b|heal"
-    r"|\bstr\b|\brises?\b|first|attacks|twice|initiative|detachment",
+    r"|through|\bstr\b|\brises?\b|first|attacks|twice|initiative|detachment",
     re.IGNORECASE,
 )
 # Not a bare "and" or comma, which may be inside a list.

@@ -6,7 +6,8 @@ from typing import NamedTuple
 _STOP = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][)\"”]))\s+")
 _ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|vs|ft|st|mr|mrs|dr|approx)\.$", re.IGNORECASE)
 _LABEL = re.compile(
-    r"-?([^\W\d][\w'’&-]{0,30}(?: [\w'’&-]{1,30}){0,4}) ?(?:\(([^()]{1,40})\))? ?(?::| [–—-] | >> )\s*"
+    r"-?([^\W\d][\w'’&-]{0,30}(?: [\w'’&-]{1,30}){0,4}) ?(?:\(([^()]{1,40})\))?"
+    r" ?(?::| [–—-] | >> )\s*"
 )
 _IN_BRACKETS = re.compile(r"([^\W\d][\w'’-]{0,30}(?: [\w'’-]{1,30}){0,2}) ?\(([^()]{1,200})\)\.?")
 

@@ -6,7 +6,13 @@ from functools import lru_cache, partial
 from itertools import compress
 from typing import TYPE_CHECKING
 
-from oddsmith.games.abilities.english import Circumstance, English, circumstances_of
+from oddsmith.games.abilities.english import (
+    Circumstance,
+    English,
+    circumstances_of,
+    questions_on,
+    with_questions,
+)
 from oddsmith.games.abilities.traits import BROAD_KINDS, Is, Trait
 from oddsmith.games.odd.creature import Creature
 from oddsmith.games.odd.rules.kinds import tags_of
@@ -32,7 +38,8 @@ def read_notes(creature: Creature, rules: OddRules) -> Creature:
     able, found = english.read_plainly(creature)
     if found:
         able = _with_wards_opened(able, creature, [kind for it in found for kind in it.harmful])
-    return english.with_questions(able, _circumstances(able, rules))
+    on_circumstances = questions_on(_circumstances(able, rules))
+    return with_questions(able, [*english.questions_on_notes(able), *on_circumstances])
 
 
 def add_abilities(creature: Creature, text: str, rules: OddRules) -> Creature:

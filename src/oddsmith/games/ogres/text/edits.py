@@ -19,7 +19,7 @@ from oddsmith.words import fold, listed, quoted, tidy
 _CASTING = re.compile(r"casting:? (\d{1,9}) ?%", re.I)
 
 
-def add_abilities(character: Character, text: str, rules: OgresRules) -> Character:
+def add_words(character: Character, text: str, rules: OgresRules) -> Character:
     """A casting percentage, or a spell of a name that it knows, replaces the one that it has."""
     traits, pieces = without_traits(filter(None, split(with_attacks_counted(tidy(text)))), rules)
     character = with_traits(character, traits)

@@ -58,7 +58,7 @@ def may_matter(note: str, subject: Subject) -> list[str]:
 
 
 def _passages(note: str) -> Iterator[str]:
-    """A note's first sentences together, since one may limit another; then each labelled ability."""
+    """A note's first sentences together, as one may limit another; then each labelled ability."""
     texts = sentences(note)
     unlabelled = list(takewhile(lambda text: not labelled(text), texts))
     for passage in filter(None, [" ".join(unlabelled), *texts[len(unlabelled) :]]):
@@ -77,7 +77,7 @@ def _finds(passage: str, subject: Subject) -> list[Find]:
     for before, sentence in zip(["", *said], in_the_fight, strict=False):
         if not has("only talk", sentence):
             is_likely = not (before.startswith("can ") or has("phase", label))
-            traits = defences_in(sentence, subject, is_likely)
+            traits = defences_in(sentence, text, subject, is_likely)
             traits += habits_in(sentence, subject, is_likely and not is_at_times(sentence))
             # Of two sentences on one ward, the second names what gets through it.
             said_again = {each.asks for each in traits}

@@ -31,7 +31,8 @@ _GRIPS = ("held", "poisoned", "burned", "stunned")
 _A_FEW_WORDS = 5
 _ELEMENTS = ("fire", "cold", "acid", "electric")
 _LIMIT = re.compile(
-    r"\b(once|twice|thrice)(?= (?:per|a|each|every) (?!round|turn)|\W*$| only| daily| before| -|[,)])"
+    r"\b(once|twice|thrice)(?= (?:per|a|each|every) (?!round|turn)|\W*$| only| daily| before"
+    r"| -|[,)])"
     r"|\b(\d|one|two|three) ?(?:x|times?)? ?(?:/ ?|per |a )(?:day|fight|combat|encounter|night)"
     r"|\b(\d|one|two|three) (?:uses?|charges?|doses?|shots?)\b|\b(?:recharg|single use|per night)"
 )

@@ -10,14 +10,18 @@ _WEAPONS = ("slashing", "piercing", "blunt", "ranged", "melee")
 _BETWEEN_CLAUSES = re.compile(
     r"[;.] | - |(?:,? (?:but|whereas|though|tho|however)|, while)\b(?= \w+ \w+ \w)"
     r"|,? and (?=(?:\w+ ){1,2}(?:attacks|weapons) (?:\w+ ){0,2}(?:are|deal|do)\b|can|take|is |only)"
-    r"|, (?=(?:only|takes?|immune|resist|weak|vulnerable|half)\b)"
+    r"|, (?=(?:only|takes?|immune|resist|weak|vulnerable|half|(?:\w+ ){1,3}(?:are|is) enhanced)\b)"
+    r"| \((?=\w+ (?:ok|works?|hurts?)\b)"
 )
 
 
-def defences_in(text: str, subject: Subject, is_likely: bool) -> list[Find]:
-    """A find for each clause of a sentence that speaks of what hurts it."""
-    clauses = _BETWEEN_CLAUSES.split(text)
-    ways_in = [*subject.ways_in, *(kind for it in clauses for kind in _harmful_kinds(it, subject))]
+def defences_in(text: str, passage: str, subject: Subject, is_likely: bool) -> list[Find]:
+    """A find for each clause of a sentence that speaks of what hurts it.
+
+    Any clause of the passage around it may name what gets through.
+    """
+    clauses, around = _BETWEEN_CLAUSES.split(text), _BETWEEN_CLAUSES.split(passage)
+    ways_in = [*subject.ways_in, *(kind for it in around for kind in _harmful_kinds(it, subject))]
     is_likely = is_likely and not (has("sets the scene", text) and is_at_times(clauses[0]))
     for parts in (clauses, [text] if clauses[1:] else []):
         finds = (_defence(it, subject, ways_in, is_likely and not is_at_times(it)) for it in parts)
@@ -62,7 +66,9 @@ def _defence(clause: str, subject: Subject, ways_in: Sequence[str], is_likely: b
         asks = "Is its mind proof against spells?"
         return find(asks, ", ".join(spared)) if spared and has("immune", named) else None
     is_ordinary = has("ordinary", named) and set(kinds).isdisjoint(_WEAPONS)
-    if is_ordinary and (has("any blow", named) or not kinds):
+    if has("other weapons", named):
+        kinds = ["mundane", *(kind for kind in kinds if kind not in (*_WEAPONS, "magic"))]
+    elif is_ordinary and (has("any blow", named) or not kinds):
         kinds = ["mundane", *(kind for kind in kinds if kind != "magic")]
     verbs = _verbs(named, kinds)
     if verbs and not kinds and any(has(it, named) for it in ("any blow", "no harm", "on it")):
