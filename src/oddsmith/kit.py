@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from oddsmith.chance.dice import Dice
+from oddsmith.engine.acts import owed_by_the_fallen
 from oddsmith.engine.any_rules import AnyRules as Rules
 from oddsmith.engine.contract import (
     IF_FELLED,
@@ -14,6 +15,7 @@ from oddsmith.engine.contract import (
     Effect,
     Game,
     Move,
+    OpenQuestion,
     Reach,
     Shot,
     Side,
@@ -41,6 +43,7 @@ __all__ = [
     "Help",
     "HouseRules",
     "Move",
+    "OpenQuestion",
     "Option",
     "Reach",
     "Rider",
@@ -56,6 +59,7 @@ __all__ = [
     "check_game",
     "effects_of",
     "help_for",
+    "owed_by_the_fallen",
     "read_rider",
     "reads",
     "worth_of",

@@ -408,7 +408,7 @@ def test_what_is_added_counts_for_every_copy():
         ("5 HP, leech (d4 STR, drain)", "needs a damage die or flat damage"),
         ("5 HP, touch (d6, heals 2, ally)", "both a foe and an ally"),
         ("Wolf + fearles", "Did you mean fearless"),
-        ("Wolf + imune to fire", "Did you mean immune to fire"),
+        ("Wolf + resits fire", "Did you mean resists fire"),
         ("Wolf + bite (drian)", "Did you mean drain"),
         ("Wolf + gaze ()", "no ability"),
         ("Wolff + fearless", "Did you mean Wolf"),
@@ -456,7 +456,8 @@ def test_what_is_not_understood_is_listed(words):
     ],
 )
 def test_half_an_ability_is_not_counted(words, counted):
-    assert shown(f"5 HP, {words}").line == f"5 HP, 10 STR, 10 DEX, 10 WIL{counted}"
+    before_any_guess = repr(oddsmith.show(f"5 HP, {words}")).partition("\n")[0]
+    assert before_any_guess == f"5 HP, 10 STR, 10 DEX, 10 WIL{counted}"
 
 
 # abilities = off.

@@ -112,7 +112,7 @@ def test_armor_can_be_added_to_a_creature():
         ("resists normal and silver attacks", ["resists mundane or silver"]),
         ("immune to non-magical weapons", ["immune to mundane"]),
         ("immune to normal", ["immune to normal"]),
-        ("immune to steel weapons", []),
+        ("immune to steel weapons", ["immune to mundane"]),
     ],
 )
 def test_normal_weapons_are_no_type(typed, meant):

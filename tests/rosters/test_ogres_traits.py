@@ -21,7 +21,7 @@ RULES = registry.preset("ogres")
 
 
 def shown(cli, *words):
-    return cli.text("show", *words, "--rules", "ogres")
+    return cli.text("show", *words, "--rules", "ogres", "--given", "moonlight")
 
 
 @pytest.mark.parametrize("form", ["toml", "markdown", "html"])

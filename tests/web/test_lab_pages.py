@@ -93,6 +93,35 @@ def test_a_fight_is_built_from_cards_pinned_and_restored(visit):
     expect(page.get_by_role("article", name="Wolf 2")).to_contain_text("weak to ranged")
 
 
+def test_a_question_is_answered_by_a_tap_or_in_words(visit, empty_library):
+    notes = "- Steel goes right through it.\n- Pops when slain: d8 to everyone"
+    sides = {"a": "3x Caravan Guard", "b": f"## Ghost\n6 HP, 8 STR, bite (d6)\n{notes}"}
+    page = settle(visit(f"fight?{urlencode(sides)}"))
+    expect(answer(page)).to_contain_text("Unsure: Side A wins from 0%")
+    assert fits(page)
+    asked = answer(page).get_by_role("group", name=re.compile("Ghost Q1"))
+    asked.get_by_label("Your own answer").fill("likes cheese")
+    page.keyboard.press("Enter")
+    expect(asked.get_by_role("alert")).to_contain_text("no ability")
+    asked.get_by_label("Your own answer").fill("Takes half damage from normal weapons")
+    asked.get_by_role("button", name="Use").click()
+    card = settle(page).get_by_role("article", name="Ghost")
+    expect(card).to_contain_text("resists mundane")
+    answer(page).get_by_role("button", name=re.compile("^ignore it")).click()
+    expect(answer(settle(page))).not_to_contain_text("Unsure")
+    expect(answer(settle(visit(f"fight?{urlencode(sides)}")))).not_to_contain_text("Unsure")
+
+
+def test_an_ability_is_picked_from_a_list(visit):
+    page = settle(visit("fight?a=Poacher&b=Wolf"))
+    wolf = page.get_by_role("article", name="Wolf")
+    wolf.get_by_label("Pick an ability").select_option("rises once")
+    expect(wolf).to_contain_text("Counted: rises once")
+    wolf.get_by_label("Add an ability").fill("rises once + poisonous bite")
+    expect(wolf).to_contain_text("bite (d8, poisoned)")
+    assert fits(page)
+
+
 def test_slow_replies_erase_nothing_and_old_answers_look_old(visit):
     page = settle(visit("fight?a=Wolf&b=Poacher"))
     page.get_by_text("Change the rules").click()

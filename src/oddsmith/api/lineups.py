@@ -22,7 +22,7 @@ from oddsmith.rosters.counts import rolled_times, times
 from oddsmith.rosters.formats import own_toml
 from oddsmith.rosters.resolve import Resolver, as_own_team
 from oddsmith.rosters.roster import Roster
-from oddsmith.rosters.text.names import with_head_count
+from oddsmith.rosters.text.names import with_additions, with_head_count
 from oddsmith.rosters.written import runs
 from oddsmith.words import quoted, so_many
 
@@ -63,7 +63,8 @@ class CardReader(Resolver):
         sides = self.encounter(card.text) if as_foes else None
         members = sides[1] if sides else self.side(card.text)
         if more := card.more.strip():
-            members = self.added_to(members, more)
+            first, others = with_additions(more)
+            members = self.added_to(members, [first, *others])
         count = card.heads.strip().lower().removesuffix("x") or "1"
         if rolled := rolled_times(f"{count}x one")[0]:
             return with_head_count(members, rolled)

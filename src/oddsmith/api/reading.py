@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from oddsmith import registry
 from oddsmith.catalogue import HOUSE_RULES
+from oddsmith.engine.answers import guesses_played
 from oddsmith.engine.fight import Fight, Member, line_up
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, OtherGameError, UnknownNameError, UnreadableError
@@ -37,6 +38,10 @@ class Encounter(NamedTuple):
 
     def line_up(self) -> Fight:
         return line_up(self.rules, self.a, self.b)
+
+    def warnings_at_the_table(self) -> list[str]:
+        """A live fight asks no questions, so it tells of the guesses that it plays."""
+        return [*guesses_played(each.creature for each in self.a + self.b), *self.warnings]
 
 
 def gather(

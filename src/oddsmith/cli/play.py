@@ -71,7 +71,7 @@ def new(
     met = gather(a, b, **chosen, roster=roster, first=first)
     last = look(party.last) if party.last else None
     snapshot = session.start(name, met.rules, met.line_up(), DiceInput(faces, seed), last)
-    out.emit(scenes.scene(snapshot, met.warnings))
+    out.emit(scenes.scene(snapshot, met.warnings_at_the_table()))
 
 
 @c.command(group)

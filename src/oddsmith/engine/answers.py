@@ -1,5 +1,6 @@
 """Settle a creature's questions: by a user's answer, or for one fight by the best guesses."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -41,6 +42,16 @@ def _with_guesses(rules: Rules, creature: AnyCreature) -> AnyCreature:
                 it.replace(text, f"{text} (Played as {guess}, on a guess.)") for it in notes
             )
     return replace(able, not_counted=notes, questions=())
+
+
+def guesses_played(creatures: Iterable[AnyCreature]) -> list[str]:
+    """A warning for each of these creatures that enters a fight with abilities that are guessed."""
+    warnings = []
+    for creature in {each.name: each for each in creatures}.values():
+        if words := [each.readings[0] for each in creature.questions if each.readings[0]]:
+            name = creature.name or "A creature"
+            warnings.append(f"{name} is played with {', '.join(words)}, on a guess at its notes.")
+    return warnings
 
 
 def _with_words(rules: Rules, creature: AnyCreature, words: str) -> AnyCreature:

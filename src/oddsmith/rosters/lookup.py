@@ -48,12 +48,18 @@ class Lookup(Known):
         name, more = with_additions(name)
         return self.added_to(self._exactly(name), more) if more else []
 
-    def added_to(self, members: Sequence[Member], abilities: str) -> list[Member]:
+    def added_to(self, members: Sequence[Member], abilities: Sequence[str]) -> list[Member]:
         add = self.rules.game.add_abilities
         if not add:
             return []
-        read = self.rules.game.read_notes
-        return _changed(members, lambda one: add(read(one, self.rules), abilities, self.rules))
+
+        def able(creature: Creature) -> Creature:
+            creature = self.rules.game.read_notes(creature, self.rules)
+            for text in abilities:
+                creature = add(creature, text, self.rules)
+            return creature
+
+        return _changed(members, able)
 
     def with_notes_read(self, members: Sequence[Member]) -> list[Member]:
         """The members with what their notes and any answers say, unless abilities are off."""

@@ -54,8 +54,8 @@ def with_only(rules: Rules, creature: Creature, abilities: Sequence[str], kept: 
     unwanted -= {own.get(fold(each)) for each in wanted}
     if not unwanted.isdisjoint(has):
         creature = _reread(rules, creature, ", ".join(each for each in has if each not in unwanted))
-    if new := [each for each in wanted if fold(each) not in own]:
-        creature = rules.game.add_abilities(creature, ", ".join(new), rules)
+    for new in (each for each in wanted if fold(each) not in own):
+        creature = rules.game.add_abilities(creature, new, rules)
     return creature
 
 
@@ -76,7 +76,7 @@ def _abilities_in(text: str) -> list[str]:
     if fold(text) == WITHOUT:
         return []
     first, others = with_additions(text)
-    return [each for each in (first, *pieces(others)) if each]
+    return [each for each in (first, *others) if each]
 
 
 def _reread(rules: Rules, old: Creature, line: str) -> Creature:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from oddsmith.engine import referee
+from oddsmith.engine.answers import guesses_played
 from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import MOST_A_SIDE, Fight, Fighter, Pending, enlist
 from oddsmith.engine.roll_line_up import turned_up
@@ -43,6 +44,7 @@ def add(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
     fight = live.fight
     resolver = Resolver(rules, open_files=False)
     members = resolver.side(action.what)
+    dice.warnings += guesses_played(each.creature for each in members)
     dice.warnings += resolver.warnings(members)
     for member in turned_up(rules, members, dice):
         within(len(fight.places(side)) + 1, 1, MOST_A_SIDE, "The size of a side")

@@ -9,6 +9,7 @@ from oddsmith.engine.contract import OpenQuestion
 from oddsmith.engine.rules import AnyCreature
 from oddsmith.errors import OddsmithError, UnreadableError
 from oddsmith.games.abilities.traits import Trait
+from oddsmith.games.stat_lines import split
 from oddsmith.words import quoted
 
 if TYPE_CHECKING:
@@ -23,6 +24,11 @@ class Circumstance(NamedTuple):
 
     where: str
     words: str
+
+
+class _Meaning(NamedTuple):
+    words: str
+    is_plain: bool
 
 
 class English(NamedTuple, Generic[AnyCreature]):
@@ -55,26 +61,34 @@ class English(NamedTuple, Generic[AnyCreature]):
         try:
             return self.add(creature, text)
         except UnreadableError:
-            for words, how in self._meanings(creature, text):
-                with suppress(OddsmithError):
-                    able = self.add(creature, words)
-                    told = f"has {quoted(text)} read as {words}{how}"
+            for words, is_plain in self._meanings(creature, text):
+                if words and (able := self._tried(creature, words)):
+                    doubt = "" if is_plain else ", which is a guess"
+                    told = f"has {quoted(text)} read as {words}{doubt}"
                     readings = (*able.readings, (text, words))
                     return replace(able, readings=readings, warnings=(*able.warnings, told))
             raise
 
-    def _meanings(self, creature: AnyCreature, text: str) -> Iterator[tuple[str, str]]:
+    def _meanings(self, creature: AnyCreature, text: str) -> Iterator[_Meaning]:
+        """What a typed text may come to: as a list of abilities, or else as one passage."""
+        whole = self._meaning(creature, text)
+        listed = [] if whole.is_plain else [self._meaning(creature, it) for it in split(text)]
+        if all(it.words for it in listed) and any(it.is_plain for it in listed):
+            yield _Meaning(", ".join(it.words for it in listed), all(it.is_plain for it in listed))
+        yield whole
+
+    def _meaning(self, creature: AnyCreature, text: str) -> _Meaning:
         from oddsmith.games.abilities import prose
 
+        if self._tried(creature, text):
+            return _Meaning(text, is_plain=True)
         subject = self.subject(creature)
         plain = prose.read_notes([text], subject)
         words = [word for reading in plain for word in reading.words]
         for rest in (reading.rest for reading in plain if reading.rest):
             guessed = (next(filter(None, it.readings), "") for it in prose.guesses(rest, subject))
             words += (self._plainest(creature, each) for each in guessed if each)
-        if words:
-            is_plain = all(reading.words and not reading.rest for reading in plain)
-            yield ", ".join(words), "" if is_plain else ", which is a guess"
+        return _Meaning(", ".join(words), all(it.words and not it.rest for it in plain))
 
     def questions_on_notes(self, creature: AnyCreature) -> Iterator[OpenQuestion]:
         """A question, not yet numbered, for each note that may change a fight."""

@@ -57,10 +57,10 @@ class Named(NamedTuple):
     aside: str = ""
 
 
-def with_additions(text: str) -> tuple[str, str]:
-    """Split `Wolf + fearless + regenerates 2` into Wolf and `fearless, regenerates 2`."""
+def with_additions(text: str) -> tuple[str, list[str]]:
+    """Split `Wolf + fearless + regenerates 2` into the name and each thing that is added."""
     name, *more = split(text, _PLUS, hide(text, strict=False))
-    return name, ", ".join(more)
+    return name, list(filter(None, more))
 
 
 def named_in(text: str, find: Find) -> list[Named]:

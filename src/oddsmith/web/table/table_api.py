@@ -144,7 +144,7 @@ def new(fight: NewFight) -> Json:
         )
     if last and fight.holds and not fight.prepared:
         session.link_to(last.heading.name, snapshot.heading.name)
-    return scenes.scene(snapshot, met.warnings).to_json()
+    return scenes.scene(snapshot, met.warnings_at_the_table()).to_json()
 
 
 @router.post("/import")

@@ -30,6 +30,7 @@ _FLAGS = {
 }
 # In "STR save, poisoned", we cannot tell what the save guards against, so neither is counted.
 _A_LOOSE_GUARD = re.compile(r"(?:\w+ )?saves?|\d+ ?%|\d+ in \d+|(?:if|unless|when|on a) .*", re.I)
+_A_RANGE = re.compile(r"^(?:\d\S* (?:\w+ )?|long )?range(?::? \d.*)?$")
 _NO_SLIPS = (
     "charged",
     "buried",
@@ -40,6 +41,7 @@ _NO_SLIPS = (
     "splashing",
     "slashed",
     "blurt",
+    "range",
 )
 
 
@@ -143,7 +145,7 @@ class Details:
 
 def _plain(detail: str) -> str:
     word = detail.lower().replace("armour", "armor")
-    word = word.replace("bludgeoning", "blunt")
+    word = _A_RANGE.sub("ranged", word.replace("bludgeoning", "blunt"))
     return word.replace("ignore ", "ignores ").replace("ignoring ", "ignores ")
 
 

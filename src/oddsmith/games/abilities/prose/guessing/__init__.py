@@ -70,6 +70,8 @@ def _finds(passage: str, subject: Subject) -> list[Find]:
     label, text = _label_and_body(passage)
     if cue("flavour label").fullmatch(label) or has("when several", text):
         return []
+    if has("not its own", plainer(passage)):
+        return []
     first, *others = single_sentences(text) or [""]
     said = [f"{label}: {first}" if label else first, *others]
     in_the_fight = list(takewhile(lambda sentence: not has("critical", sentence), said))

@@ -102,7 +102,9 @@ def deeds_in(label: str, text: str, subject: Subject) -> Iterator[Find]:
     if has("not its deed", text) or label in subject.other_moves:
         return
     save = save_in(whole)
-    deed = _Deed(whole, save, hurt_in(whole), fate_in(whole, save.at if save else 0))
+    # "When slain" tells of no victim's fate.
+    of_others = cue("when it falls").sub(lambda found: " " * len(found[0]), whole)
+    deed = _Deed(whole, save, hurt_in(whole), fate_in(of_others, save.at if save else 0))
     is_new = label and deed.hurt and not deed.hurt.is_each_turn and not has("on a hit", whole)
     attack = subject.attack_named(label) or ("" if is_new else subject.attack_named(text))
     if not attack and has("on a hit", whole):
@@ -211,10 +213,11 @@ def _as_a_move(name: str, deed: _Deed, subject: Subject) -> Find:
     ways = [[*first, *each.riders(deed.has_a_die), *last] for each in deed.variants()]
     ways += [[*ways[0], "once"]] if "blast" in first and not limit else []
     is_idle = has("long after", text) and not (limit or deed.fate or "blast" in first)
+    is_a_scrap = not (hurt or deed.save or "blast" in first) and len(text.split()) <= _A_FEW_WORDS
     return find(
         f"Can it use its {name} in a fight?",
         *(f'"{name}" ({", ".join(details)})' for details in ways),
-        is_likely=not (is_idle or has("needs luck", text)),
+        is_likely=not (is_idle or is_a_scrap or has("needs luck", text)),
     )
 
 
@@ -224,9 +227,9 @@ def _healing(label: str, text: str) -> Find | None:
         return None
     words = f"heals {found[1]} {(found[2] or '').upper()}".strip()
     name = _name(label, text) if label else "healing"
-    return find(
-        "Does it heal in a fight?", f'"{name}" ({words}{", ally" if is_for_an_ally else ""}, once)'
-    )
+    reading = f'"{name}" ({words}{", ally" if is_for_an_ally else ""}, once)'
+    # A potion in a list of gear may be loot.
+    return find("Does it heal in a fight?", reading, is_likely=len(text.split()) > _A_FEW_WORDS)
 
 
 def _name(label: str, text: str) -> str:

@@ -7,10 +7,12 @@ from oddsmith.games.abilities.prose.guessing.cues import Find, cue, find, has, i
 from oddsmith.games.abilities.prose.subject import Subject
 
 _WEAPONS = ("slashing", "piercing", "blunt", "ranged", "melee")
+_BANES = ("magic", "silver", "iron", "holy")
 _BETWEEN_CLAUSES = re.compile(
-    r"[;.] | - |(?:,? (?:but|whereas|though|tho|however)|, while)\b(?= \w+ \w+ \w)"
+    r"[;.] | - |,? (?:whereas|though|tho|however) |(?:(?<!thing),? but|, while)\b(?= \w+ \w+ \w)"
     r"|,? and (?=(?:\w+ ){1,2}(?:attacks|weapons) (?:\w+ ){0,2}(?:are|deal|do)\b|can|take|is |only)"
     r"|, (?=(?:only|takes?|immune|resist|weak|vulnerable|half|(?:\w+ ){1,3}(?:are|is) enhanced)\b)"
+    r"|, (?=(?:\w+ ){1,3}(?:full|normal) damage)"
     r"| \((?=\w+ (?:ok|works?|hurts?)\b)"
 )
 
@@ -57,7 +59,8 @@ def _harmful_kinds(clause: str, subject: Subject) -> list[str]:
 
 
 def _defence(clause: str, subject: Subject, ways_in: Sequence[str], is_likely: bool) -> Find | None:
-    named, *rest = cue("except").split(re.sub(r"\bnon-(?!metal)", "mundane except ", clause), 1)
+    clause = re.sub(r"\b(?:all )?non-(?!metal)", "mundane weapons except ", clause)
+    named, *rest = cue("except").split(clause, 1)
     kinds, excepted = kinds_in(named, subject), [*kinds_in(" ".join(rest), subject), *ways_in]
     if has("only", clause) and not has("resists", clause):
         return _warding(["immune to"], ["mundane"], [*kinds, *excepted], is_likely)
@@ -108,4 +111,8 @@ def _warding(
     # "Swords and arrows" may stand for all weapons.
     if len(set(kinds) & set(_WEAPONS)) > 1 and verbs[0] != "weak to":
         readings.append(f"{verbs[0]} mundane")
+    # Such kinds are more often all that hurts it, so the sentence may have been read backward.
+    if set(kinds) <= set(_BANES) and verbs[0] != "weak to":
+        others = [kind for kind in kinds if kind != "magic"]
+        readings += [f"{verbs[0]} mundane except {' or '.join(others)}"] if others else []
     return find(asks, *readings, is_likely=is_likely)

@@ -40,7 +40,8 @@ def _recovery(text: str, is_likely: bool) -> Iterator[Find]:
     elif has("rises", text) and has("has fallen", text):
         yield find("Does it rise again in the fight?", "rises once", is_likely=has("at once", text))
     elif has("regenerates", text) and not has("no regeneration", text):
-        yield find(asks, "regenerates 2", "regenerates d6", is_likely=is_likely)
+        amounts = cue("amount").findall(text)[:1] or ["2", "d6"]
+        yield find(asks, *(f"regenerates {each}" for each in amounts), is_likely=is_likely)
 
 
 def _armor(text: str, subject: Subject, is_likely: bool) -> Iterator[Find]:
@@ -49,7 +50,8 @@ def _armor(text: str, subject: Subject, is_likely: bool) -> Iterator[Find]:
     figure = next(filter(None, found.groups())) if found else like
     armor = int(figure) + (subject.armor if figure.startswith("+") else 0)
     if armor > subject.armor and not has("armor of another", text):
-        yield find(f"Has it {armor} Armor?", f"{armor} Armor", is_likely=is_likely)
+        is_always = is_likely and not has("armor at times", text)
+        yield find(f"Has it {armor} Armor?", f"{armor} Armor", is_likely=is_always)
 
 
 def _how_often(text: str, attack: str, subject: Subject, is_likely: bool) -> Iterator[Find]:
