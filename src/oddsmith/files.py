@@ -110,8 +110,8 @@ def decode(data: bytes, name: PathLike) -> tuple[str, str]:
 
 
 def with_plain_lines(text: str) -> str:
-    """Text with one kind of line end, and without a byte-order mark or color codes."""
-    text = re.sub(_COLOR_CODE, "", text.lstrip("\ufeff"))
+    """Text with one kind of line end, and no byte-order mark, color code or unbreakable space."""
+    text = re.sub(_COLOR_CODE, "", text.lstrip("\ufeff")).replace("\xa0", " ")
     return re.sub(r"\r{1,2}\n|[\r\x85\u2028\u2029]", "\n", text)
 
 

@@ -80,6 +80,12 @@ def test_a_range_makes_an_attack_ranged(reach):
     assert shown(line=f"6 HP, rock (d10, {reach})").line.endswith("rock (d10, ranged)")
 
 
+def test_unbreakable_spaces_change_nothing():
+    text = f"## Foe\n{LINE}\n- **Howl**: Anyone nearby must make a WIL save or flee."
+    (creature,) = oddsmith.show(text.replace(" ", "\xa0")).creatures
+    assert creature.abilities == ["howl (blast, WIL save or out)"]
+
+
 def test_stress_is_a_question():
     (question,) = shown(line="6 HP, 9 STR, whisper (d6 stress)").questions
     assert "whisper (only d6 WIL)" in [each.words for each in question.readings]

@@ -198,7 +198,7 @@ def test_the_table_plays_the_guess_and_says_so(cli):
     started = cli.json("play", "new", "crypt", HERO, "vs", "ghost.md", "--first", "a")
     assert "on a guess" in started["warnings"][0]
     joined = cli.json("play", "add", "crypt", "b", ghost(WARD, name="Shade"))
-    assert "Shade is played with immune to mundane, on a guess" in joined["warnings"][0]
+    assert "Shade is played with immune to mundane, on a guess" in " ".join(joined["warnings"])
     odds = cli.json("play", "odds", "crypt")
     assert odds["win"] == 0
     assert "on a guess" in odds["may_matter"][0]

@@ -54,10 +54,10 @@ class Lookup(Known):
             return []
 
         def able(creature: Creature) -> Creature:
-            creature = self.rules.game.read_notes(creature, self.rules)
+            read: Creature = self.rules.game.read_notes(creature, self.rules)
             for text in abilities:
-                creature = add(creature, text, self.rules)
-            return creature
+                read = add(read, text, self.rules)
+            return read
 
         return _changed(members, able)
 

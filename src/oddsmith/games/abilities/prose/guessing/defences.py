@@ -73,7 +73,7 @@ def _defence(clause: str, subject: Subject, ways_in: Sequence[str], is_likely: b
         kinds = ["mundane", *(kind for kind in kinds if kind not in (*_WEAPONS, "magic"))]
     elif is_ordinary and (has("any blow", named) or not kinds):
         kinds = ["mundane", *(kind for kind in kinds if kind != "magic")]
-    verbs = _verbs(named, kinds)
+    verbs = _verbs(named, kinds) or _verbs(clause, kinds)
     if verbs and not kinds and any(has(it, named) for it in ("any blow", "no harm", "on it")):
         is_all = verbs[0] == "resists" and not excepted and not re.search(r"weapon", named)
         kinds = ["all" if is_all else "mundane"]
