@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
     from oddsmith.database import Layout
 
-FORMAT = 2
+FORMAT = 3
 MOST_ENTRIES = 20_000
 LARGEST = 32 * 2**20
-HOUSE_RULES, ANSWERS = "house rules", "answers"
+HOUSE_RULES, ANSWERS, ADVENTURE = "house rules", "answers", "adventure"
 
 _TABLES = (
     "CREATE TABLE entries (key TEXT PRIMARY KEY, name TEXT NOT NULL, kind TEXT NOT NULL,"

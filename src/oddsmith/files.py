@@ -95,10 +95,16 @@ def read_bytes(name: PathLike, largest: int = LARGEST_FILE) -> bytes:
     return data
 
 
+def is_a_pdf(data: bytes) -> bool:
+    return data[:1024].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"%PDF")
+
+
 def decode(data: bytes, name: PathLike) -> tuple[str, str]:
     """A file's text, and the encoding that was guessed for it, if it is not Unicode or ASCII."""
     import chardet
 
+    if is_a_pdf(data):
+        raise UnreadableError(f"{name} is a PDF, from which only creatures are read.")
     # To chardet, text copied from a terminal is binary.
     data = re.sub(_COLOR_CODE.encode(), b"", data)
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)

@@ -36,7 +36,9 @@ _CLEARER = {
     "Attacks": "Attacks a round",
     "Casting": "Casting %",
 }
-LARGEST_FILE = 2**20
+# Stands for a creature that is to join an adventure, in place of one that is there.
+NEWCOMER = "a new creature"
+LARGEST_FILE, LARGEST_PDF = 2**20, sources.LARGEST_PDF
 
 
 class Original(NamedTuple):
@@ -51,6 +53,8 @@ class Original(NamedTuple):
 class Paste(NamedTuple):
     members: list[Member]
     warnings: list[str]
+    is_an_adventure: bool = False
+    title: str = ""
 
 
 def number_fields(rules: Rules) -> dict[str, str]:
@@ -96,15 +100,39 @@ def preview(rules: Rules, fields: Mapping[str, str]) -> Understood | None:
 
 
 def original(name: str) -> Original:
-    """A creature of the library, to be edited under the rules that it was kept with."""
-    entry = library.entry(name)
+    """A creature of the library or of an adventure there, with the rules that it was kept with."""
+    entry, within = _holder(name) or (library.entry(name), "")
     rules = entry.its_rules()
-    return Original(entry.name, _version(entry), rules, entry.sides(rules)[0][0].creature)
+    book = entry.roster(rules)
+    one = book.one(within, 0) if within else book.members[0]
+    if not one:
+        raise UnreadableError(f"{within} is no longer in {entry.name}.")
+    return Original(name if within else entry.name, _version(entry), rules, one.creature)
+
+
+def _holder(name: str) -> tuple[Kept, str] | None:
+    """For `Miller in Mill`, that adventure and "Miller"."""
+    for found in re.finditer(WITHIN, "" if Library().row(name) else name):
+        if (entry := Library().entry(name[found.end() :])) and entry.adventure:
+            return entry, name[: found.start()]
+    return None
+
+
+def newcomer_to(adventure: str) -> str:
+    """What the form `was`, for a creature that is to join this adventure."""
+    return f"{NEWCOMER}{WITHIN}{adventure}"
+
+
+def creatures_in(adventure: str) -> dict[str, str]:
+    """The name of each creature of a kept adventure, and the name that `original` takes."""
+    kept = library.entry(adventure).adventure
+    names = (without_count(each.name) for each in kept.creatures) if kept else ()
+    return {name: f"{name}{WITHIN}{adventure}" for name in names if name}
 
 
 def rules_of(name: str) -> Rules | None:
     """The rules that this entry was kept with, if it is still in the library."""
-    entry = Library().entry(name) if name else None
+    entry, _ = _holder(name) or (Library().entry(name) if name else None, "")
     return entry.its_rules() if entry else None
 
 
@@ -120,13 +148,23 @@ def _finished(rules: Rules, fields: Mapping[str, str]) -> Member:
     return Member(replace(creature, head_count=None))
 
 
-def keep_edited(rules: Rules, fields: Mapping[str, str], was: str, version: str) -> str:
-    """Keep the form's creature in place of the entry that it `was`, and return its name.
+def keep_edited(
+    rules: Rules, fields: Mapping[str, str], was: str, version: str
+) -> tuple[str, list[str]]:
+    """Keep the form's creature in place of what it `was`, and return its name and any warnings.
 
     Nothing else is replaced, not even that entry if it has changed since that `version`.
     """
     one = _finished(rules, fields)
     name: str = one.creature.name
+    if holder := _holder(was):
+        adventure, old_name = holder
+        if old_name != NEWCOMER and fold(old_name) != fold(name):
+            raise UnreadableError(
+                f"The rooms of {adventure.name} know it as {old_name}. Keep that."
+            )
+        library.add([one], to=adventure.name)
+        return f"{name}{WITHIN}{adventure.name}", []
     old = Library().entry(was)
     is_as_loaded = old is not None and _version(old) == version
     takes_its_place = is_as_loaded and fold(name) == fold(was)
@@ -134,10 +172,10 @@ def keep_edited(rules: Rules, fields: Mapping[str, str], was: str, version: str)
         since = "has changed since you pressed Edit" if fold(name) == fold(was) else "is taken"
         raise UnreadableError(f"In your library, {name} {since}. Choose another name.")
     entry = from_members(name, "creature", rules, [one])
-    library.keep([entry], replace=takes_its_place)
+    change = library.keep([entry], replace=takes_its_place)
     if is_as_loaded and not takes_its_place:
         library.remove(was)
-    return name
+    return name, change.warnings
 
 
 def read_paste(rules: Rules, text: str, whole: bool = False) -> Paste:
@@ -148,7 +186,8 @@ def read_paste(rules: Rules, text: str, whole: bool = False) -> Paste:
         return Paste([], ["These are house rules. Keep them, and they are in every Rules menu."])
     resolver = Resolver(rules, as_written=True)
     count, roster = resolver.find(text)
-    return Paste((roster.whole() if whole else roster.members) * count, resolver.warnings([]))
+    members = (roster.whole() if whole else roster.members) * count
+    return Paste(members, resolver.warnings([]), roster.is_an_adventure, roster.title)
 
 
 def keep_paste(rules: Rules, text: str, party: str | None, replace: bool) -> Change:
@@ -169,7 +208,7 @@ def page_to_print(name: str) -> str:
     """The stat blocks of an entry, as HTML."""
     entry = library.entry(name)
     rules = entry.its_rules()
-    members = [member for side in entry.sides(rules) for member in side]
+    members = entry.roster(rules).members
     text = own_toml.as_toml(rules, {"creatures": members}, name_rules=False)
     return stat_blocks(text, rules=rules)._page(entry.name)
 
@@ -219,10 +258,10 @@ class FileText:
 
 def file_as_text(name: str, data: bytes) -> FileText:
     """A dropped file's text. A workbook has none, so it gives its creatures as they were read."""
-    if len(data) > LARGEST_FILE:
+    if len(data) > LARGEST_FILE and not files.is_a_pdf(data):
         raise LimitError(f"{name} is over {LARGEST_FILE >> 20} MB. Split it up.")
     if not sources.is_a_workbook(data, name):
-        text, guessed = files.decode(data, name)
+        text, guessed = sources.text_of(data, name)
         return FileText(text=text, warnings=[f"{name} was read as {guessed}."] if guessed else [])
 
     def read(rules: Rules) -> FileText:

@@ -1,6 +1,6 @@
 """Turn what a user names into entries for the library, without changing the library."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -8,16 +8,21 @@ from pathlib import PurePath
 
 from oddsmith import files, registry
 from oddsmith.api.reading import gather, in_whichever_game, is_encounter, resolving
+from oddsmith.catalogue import ADVENTURE
 from oddsmith.engine.contract import Creature, HeadCount
 from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, UnreadableError
 from oddsmith.front import Argument, hint
 from oddsmith.registry import Options, RulesLike
+from oddsmith.rosters.adventure import title_for_answers
 from oddsmith.rosters.counts import checked
 from oddsmith.rosters.formats import own_toml
-from oddsmith.rosters.library.entries import Kept, from_members
+from oddsmith.rosters.library.entries import Kept, from_adventure, from_members
+from oddsmith.rosters.library.lookup import Library
+from oddsmith.rosters.lookup import WITHIN
 from oddsmith.rosters.resolve import Resolver, Thing, Things, each, listed_things
+from oddsmith.rosters.roster import Roster
 from oddsmith.rosters.text.reader import PASTED
 from oddsmith.rosters.written import runs
 from oddsmith.toml_text import parse_toml
@@ -63,11 +68,17 @@ def entries_of(
         return found, unused if rules or options else []
 
     def read(resolver: Resolver) -> Found:
+        books = [_book(each, resolver) for each in creatures]
+        (heads, first), *others = books
+        if first.is_an_adventure and heads == 1 and not others:
+            return _whole(first, name, resolver)
         if name is None:
-            counted = _all(creatures, resolver)
+            counted = [(it, n * copies) for n, book in books for it, copies in runs(book.whole())]
             members = [member for member, _ in counted]
         else:
-            members = resolver.side(creatures)
+            members = []
+            for heads, book in books:
+                members = resolver.side_of(heads, book, members)
         warnings = [*resolver.warnings(members), *_not_kept(members, resolver.rules)]
         if name is None:
             return _one_by_one(counted, resolver.rules, warnings)
@@ -80,16 +91,65 @@ def entries_of(
     return found + kept, warnings
 
 
-def _all(things: Sequence[Thing | Member], resolver: Resolver) -> list[tuple[Member, int]]:
-    """Each creature with its head count. A bestiary may be larger than any side."""
-    counted = []
-    for thing in things:
-        if isinstance(thing, Member):
-            counted += [(member, 1) for member in resolver.side([thing])]
+def _book(thing: Thing | Member, resolver: Resolver) -> tuple[int, Roster]:
+    """How many are wanted, and of what. A bestiary may be larger than any side."""
+    if isinstance(thing, Member):
+        return 1, Roster("", resolver.side([thing]))
+    return resolver.find(each(thing)[0])
+
+
+def _whole(adventure: Roster, name: str | None, resolver: Resolver) -> Found:
+    """An adventure with its rooms. With no `name`, also each creature whose own name is free."""
+    rules, library = resolver.rules, Library()
+    warnings = [*resolver.warnings(adventure.members), *_not_kept([], rules)]
+    called = name or adventure.title or _title(adventure.source) or title_for_answers(adventure)
+    found = [from_adventure(called, rules, adventure)]
+    named = [run for run in runs(adventure.members) if run[0].creature.name]
+    taken = []
+    for entry in [] if name else _one_by_one(named, rules, warnings)[0]:
+        old = library.entry(entry.name)
+        if fold(entry.name) == fold(called) or (old and not old.is_same(entry)):
+            taken.append(entry.name)
         else:
-            heads, roster = resolver.find(each(thing)[0])
-            counted += [(member, heads * count) for member, count in runs(roster.whole())]
-    return counted
+            found.append(entry)
+    if taken:
+        some, example = some_of(taken, 5), f"{taken[0]}{WITHIN}{called}"
+        warnings.append(f"Your library already has {some}. For the adventure's, write {example}.")
+    return found, warnings
+
+
+def with_more(entry: Kept, things: Things, roster: Things | None) -> Found:
+    """A kept party or adventure, with these creatures added or in place of those of their names."""
+    if entry.kind not in ("party", ADVENTURE):
+        raise UnreadableError(f"{entry.name} is no party or adventure, so nobody can join it.")
+    rules = entry.its_rules()
+    resolver, book = Resolver(rules, roster, as_written=True), entry.roster(rules)
+    resolver.adventure = book
+    members, new = list(book.members), resolver.side(things)
+    for member, copies in runs(new):
+        key = fold(_name_of(member.creature, rules))
+        olds = [each for each in members if fold(each.creature.name) == key]
+        if olds:
+            counted = replace(member.creature, head_count=olds[0].creature.head_count)
+            better = olds[0]._replace(creature=counted)
+            members = [better if each == olds[0] else each for each in members]
+        else:
+            members += [member] * copies
+        if fault := book.unreadable.pop(key, None):
+            book.problems.remove(fault)
+    if entry.kind == ADVENTURE:
+        kept = from_adventure(entry.name, rules, replace(book, members=members))
+    else:
+        kept = from_members(entry.name, "party", rules, members)
+    return [kept], resolver.warnings(new)
+
+
+def left_behind(names: Sequence[str], rules: Rules) -> Iterator[str]:
+    """A warning for each adventure that has its own copy of a creature which has been replaced."""
+    for adventure in Library().adventures(rules) if names else ():
+        if own := [name for name in names if adventure.one(name, 0)]:
+            way = hint(" To correct that too, add it with {}.", Argument("to", (adventure.source,)))
+            yield f"The adventure {adventure.source} keeps its own {some_of(own, 5)}.{way}"
 
 
 def _title(thing: str) -> str:

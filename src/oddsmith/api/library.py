@@ -1,4 +1,4 @@
-"""Your own creatures, parties, encounters and house rules. Public as `oddsmith.library`.
+"""Your own creatures, parties, encounters, adventures and rules. Public as `oddsmith.library`.
 
 Whatever is kept here is found by its name in every other call.
 """
@@ -12,10 +12,10 @@ from typing import Self
 from pydantic import BaseModel, Field, ValidationError
 
 from oddsmith import catalogue, files, registry
-from oddsmith.api.keeping import entries_of
-from oddsmith.catalogue import FORMAT, Label, SpoiledEntryError, StoredEntry
+from oddsmith.api.keeping import entries_of, left_behind, with_more
+from oddsmith.catalogue import ADVENTURE, FORMAT, Label, SpoiledEntryError, StoredEntry
 from oddsmith.engine.contract import OpenQuestion
-from oddsmith.engine.fight import Member
+from oddsmith.engine.fight import Attendance, Member
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, UnreadableError, located, of_kind
 from oddsmith.front import Argument, Command, hint
@@ -24,10 +24,12 @@ from oddsmith.report import kept as told
 from oddsmith.report.blocks import Text
 from oddsmith.report.kept import Change, Entries, Exported
 from oddsmith.report.result import Fields
+from oddsmith.rosters.adventure import numbers_of
 from oddsmith.rosters.formats.validation import faults
 from oddsmith.rosters.library import answers
 from oddsmith.rosters.library.entries import Export, Kept, from_members, from_row
 from oddsmith.rosters.library.lookup import Library
+from oddsmith.rosters.meetings import NOBODY, from_words
 from oddsmith.rosters.resolve import Resolver, Things
 from oddsmith.rosters.written import read_back
 from oddsmith.table.sanitize import stripped
@@ -47,21 +49,35 @@ def add(
     rules: RulesLike = None,
     options: Options = None,
     roster: Things | None = None,
+    to: str | None = None,
 ) -> Change:
-    """Keep each creature, or house rules, under its own name.
+    """Keep each creature, an adventure or house rules, under its own name.
 
-    With a `name`, the creatures are kept together as a party; and with `vs`, as an encounter.
+    With a `name`, the creatures are kept together as a party; and with `vs`, as an encounter. With
+    `to`, they join that party or adventure, in place of any of the same name.
     """
     of_kind(name, str | None, "a name as text")
-    found, warnings = entries_of(things, vs, name, rules, options, roster)
-    return keep(found, replace, warnings)
+    if of_kind(to, str | None, "a name as text") is None:
+        found, warnings = entries_of(things, vs, name, rules, options, roster)
+        return keep(found, replace, warnings)
+    if name or vs:
+        raise UnreadableError(
+            "Those who join a party or an adventure are kept under its name alone."
+        )
+    if not (old := Library().entry(str(to))):
+        raise catalogue.no_such(str(to), names())
+    found, warnings = with_more(old, things, roster)
+    return keep(found, replace=True, warnings=warnings)
 
 
 def answer(question: Mapping[str, object], reply: str, *, rules: RulesLike = None) -> Change:
     """Keep a reply to one of a result's `questions`: a letter, yes or no, or what the ability is.
 
-    From then on it holds wherever a creature of that name has that sentence.
+    From then on it holds wherever a creature of that name has that sentence. For a room's question,
+    the reply may instead say who is there.
     """
+    if isinstance(question, Mapping) and "adventure" in question:
+        return _say_who_is_there(_RoomQuestion.checked(question), reply, rules)
     asked = _Question.checked(question)
     found = registry.find_rules(rules or asked.rules)
     creature = read_back(found, asked.creature, asked.line, ())
@@ -77,15 +93,11 @@ class _Reading(BaseModel):
     words: str
 
 
-class _Question(BaseModel):
-    """What `answer` needs of a question, which may have been through JSON."""
+class _Asked(BaseModel):
+    """What `answer` needs of any question, which may have been through JSON."""
 
-    creature: str
-    line: str
     rules: str
-    number: int
-    text: str = Field(min_length=1)
-    readings: list[_Reading]
+    readings: list[_Reading] = Field(min_length=1)
 
     @classmethod
     def checked(cls, question: object) -> Self:
@@ -93,6 +105,29 @@ class _Question(BaseModel):
             return cls.model_validate(question)
         except ValidationError:
             raise UnreadableError("That is not one of the questions of a result.") from None
+
+
+class _Question(_Asked):
+    creature: str
+    line: str
+    number: int
+    text: str = Field(min_length=1)
+
+
+class _RoomQuestion(_Asked):
+    id: str
+    adventure: str
+    creatures: list[str]
+
+
+def _say_who_is_there(asked: _RoomQuestion, reply: str, rules: RulesLike) -> Change:
+    found, readings = registry.find_rules(rules or asked.rules), [it.words for it in asked.readings]
+    question = OpenQuestion(0, "", "", tuple(readings))
+    numbers = numbers_of(map(from_words, readings))
+    room = Attendance(asked.id, asked.adventure, question, numbers, tuple(asked.creatures))
+    words = answers.who_is_meant(room, reply, Resolver(found).named)
+    answers.keep(found, {(asked.adventure, asked.id): words})
+    return told.answered(asked.id, words or NOBODY)
 
 
 def entries() -> Entries:
@@ -174,12 +209,19 @@ def keep(found: Sequence[Kept], replace: bool = False, warnings: Sequence[str] =
         return [row for row, fate in fated if fate != "unchanged"]
 
     catalogue.put(new, choose)
-    return told.change(warnings, **fates)
+    changed = [each.name for each in fates["replaced"] if each.kind == "creature"]
+    others = left_behind(changed, by_name[fold(changed[0])].its_rules()) if changed else ()
+    return told.change([*warnings, *others], **fates)
 
 
 def names(rules: Rules | None = None) -> list[str]:
-    """The names of the creatures, parties and encounters for these rules' game, or for any."""
+    """The names of the creatures, parties, encounters and adventures of a game, or of any."""
     return Library().names(rules)
+
+
+def adventures() -> list[str]:
+    """The names of the kept adventures."""
+    return Library().names(None, ADVENTURE)
 
 
 def entry(name: str) -> Kept:

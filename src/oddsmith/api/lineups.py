@@ -6,7 +6,8 @@ from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
-from oddsmith.api.reading import Encounter
+from oddsmith.api.reading import Encounter, told_meetings
+from oddsmith.engine.answers import with_guesses
 from oddsmith.engine.fight import MOST_A_SIDE, Member
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import (
@@ -18,6 +19,8 @@ from oddsmith.errors import (
     within,
 )
 from oddsmith.report.fights.omissions import weighty_notes
+from oddsmith.report.result import Fields
+from oddsmith.report.rooms import room_fields
 from oddsmith.rosters.counts import rolled_times, times
 from oddsmith.rosters.formats import own_toml
 from oddsmith.rosters.resolve import Resolver, as_own_team
@@ -114,10 +117,16 @@ class CardReader(Resolver):
 def read_adventure(rules: Rules, text: str) -> Adventure:
     """The creatures of an adventure, for a `CardReader`; or None if it has none."""
     resolver = Resolver(rules, as_written=True)
-    resolver.own_first = True
     with suppress(OtherGameError, UnknownNameError):
-        return resolver.find(text)[1] if text.strip() else None
+        return resolver.adventure_in(text)[1] if text.strip() else None
     return None
+
+
+def rooms_of(rules: Rules, adventure: Adventure) -> list[Fields]:
+    """Who is met where, as `show` gives it, each with the question that corrects it."""
+    if not adventure:
+        return []
+    return [room_fields(rules, *each) for each in told_meetings(Resolver(rules), adventure)]
 
 
 def one_side(groups: Sequence[list[Member]]) -> list[Member]:
@@ -137,7 +146,7 @@ def _together(groups: Sequence[list[Member]]) -> list[Member]:
 def written(rules: Rules, members: Sequence[Member]) -> str:
     """Text that reads back as these creatures: stat lines if those do, or else our own TOML."""
     lines = []
-    for (creature, _, _), count in runs(members):
+    for (creature, *_), count in runs(members):
         name = so_many(count, creature.counted_name)
         notes = (f"- {note}" for note in creature.not_counted)
         lines.append("\n".join([f"{name}: {rules.game.write(creature)}", *notes]))
@@ -153,7 +162,7 @@ def understood(rules: Rules, members: Sequence[Member]) -> Iterator[Understood]:
     read = Resolver(rules).with_notes_read(members)
     for creature, copies in groupby(member.creature for member in read):
         line, count = rules.game.write(creature), len(list(copies))
-        warnings = [*creature.warnings, *rules.warnings(creature)]
+        warnings = [*creature.warnings, *rules.warnings(with_guesses(rules, creature))]
         guesses = {it.text: it.readings[0] for it in creature.questions if it.readings[0]}
         yield Understood(
             so_many(count, creature.counted_name),

@@ -7,19 +7,21 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from oddsmith import registry
-from oddsmith.catalogue import HOUSE_RULES
+from oddsmith.catalogue import ADVENTURE, HOUSE_RULES
 from oddsmith.engine.answers import guesses_played
-from oddsmith.engine.fight import Fight, Member, line_up
+from oddsmith.engine.fight import Attendance, Fight, Member, line_up
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, OtherGameError, UnknownNameError, UnreadableError
 from oddsmith.front import Argument, hint
 from oddsmith.registry import Options, RulesLike
 from oddsmith.report.listings import Creatures, Rulebook, creatures, rulebook
+from oddsmith.report.rooms import with_rooms
+from oddsmith.rosters.adventure import Met, attendance
 from oddsmith.rosters.counts import rolled_times, times
 from oddsmith.rosters.formats import own_toml, sources
 from oddsmith.rosters.library.lookup import Library
 from oddsmith.rosters.resolve import Resolver, Thing, Things, each, listed_things, may_be_a_name
-from oddsmith.rosters.roster import LONGEST_NAME, Unused
+from oddsmith.rosters.roster import LONGEST_NAME, Roster, Unused
 from oddsmith.rosters.text.names import with_additions
 from oddsmith.words import quoted, suggestion
 
@@ -156,7 +158,7 @@ def _declared(thing: str, library: Library) -> tuple[str | None, Mapping[str, ob
     if found := sources.own_document(thing):
         return own_toml.declared_rules(*found)
     row = library.row(thing) if may_be_a_name(thing) else None
-    entry = library.entry(thing) if row and row.kind == "encounter" else None
+    entry = library.entry(thing) if row and row.kind in ("encounter", ADVENTURE) else None
     return (entry.rules, entry.options) if entry else (None, {})
 
 
@@ -241,17 +243,35 @@ def show(
 
 
 def shown_from(resolver: Resolver, things: Iterable[str]) -> Creatures:
-    members, unused = all_found(resolver, things)
-    return creatures(members, resolver.rules, resolver.warnings(members), unused)
+    found = list(map(resolver.find, things))
+    meetings = [each for _, roster in found for each in told_meetings(resolver, roster)]
+    members, unused = _together(found)
+    shown = creatures(members, resolver.rules, resolver.warnings(members), unused)
+    return with_rooms(shown, resolver.rules, meetings)
+
+
+def told_meetings(resolver: Resolver, roster: Roster) -> list[tuple[Met, Attendance]]:
+    """The meetings that say more than the list of creatures does, each with its question."""
+    if not (roster.meetings or roster.is_an_adventure):
+        return []
+    as_listed = {(foes,) for foes in roster.foes_among(roster.members)}
+    return [
+        (each, attendance(roster, each.meeting))
+        for each in resolver.meetings(roster)
+        if each.room
+        or each.meeting.is_answered
+        or each.meeting.others
+        or each.meeting.foes not in as_listed
+    ]
 
 
 def all_found(resolver: Resolver, things: Iterable[str]) -> tuple[list[Member], list[Unused]]:
-    members: list[Member] = []
-    unused: list[Unused] = []
-    for count, roster in map(resolver.find, things):
-        members += roster.members * count
-        unused += roster.unused
-    return members, unused
+    return _together(list(map(resolver.find, things)))
+
+
+def _together(found: Sequence[tuple[int, Roster]]) -> tuple[list[Member], list[Unused]]:
+    members = [member for count, roster in found for member in roster.members * count]
+    return members, [line for _, roster in found for line in roster.unused]
 
 
 def to_toml(

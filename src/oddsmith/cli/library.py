@@ -11,7 +11,7 @@ from oddsmith.cli import common as c
 app = Typer()
 group = Typer(
     no_args_is_help=True,
-    help="Keep your own creatures, parties, encounters and house rules, to use by name.",
+    help="Keep creatures, parties, encounters, adventures and house rules, to use by name.",
 )
 app.add_typer(group, name="library")
 
@@ -27,16 +27,21 @@ def add(
     ],
     name: Annotated[
         str | None,
-        Option("--as", metavar="NAME", help="Keep them together, as a party or an encounter."),
+        Option("--as", metavar="NAME", help="Keep them together, under this name."),
+    ] = None,
+    to: Annotated[
+        str | None,
+        Option(
+            metavar="NAME", help="Put them in a kept party or adventure, or correct them there."
+        ),
     ] = None,
     replace: Replace = False,
     roster: c.Roster = None,
 ) -> None:
-    """Keep creatures, a party, an encounter or house rules."""
+    """Keep creatures, a party, an encounter, an adventure or house rules."""
     a, b = c.sides(things)
-    out.emit(
-        oddsmith.library.add(a, b, name=name, replace=replace, roster=roster, **rules.arguments())
-    )
+    how = {"replace": replace, "roster": roster, **rules.arguments()}
+    out.emit(oddsmith.library.add(a, b, name=name, to=to, **how))
 
 
 @c.command(group, "list")

@@ -5,7 +5,17 @@ from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
 from oddsmith.engine.answers import with_guesses
-from oddsmith.engine.contract import Blow, Clock, Creature, Move, Parts, Side, Troop
+from oddsmith.engine.contract import (
+    Blow,
+    Clock,
+    Creature,
+    HeadCount,
+    Move,
+    OpenQuestion,
+    Parts,
+    Side,
+    Troop,
+)
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import LimitError, UnreadableError
 from oddsmith.words import fold
@@ -13,12 +23,32 @@ from oddsmith.words import fold
 MOST_A_SIDE = 200
 
 
+Numbers = tuple[tuple[str, int | HeadCount], ...]
+
+
+class Attendance(NamedTuple):
+    """A question on who is met at one place of an `adventure`, which has the creatures `known`.
+
+    `numbers` has, for each of its readings, the name and number of each creature that comes.
+    """
+
+    name: str
+    adventure: str
+    question: OpenQuestion
+    numbers: tuple[Numbers, ...]
+    known: tuple[str, ...]
+
+
 class Member(NamedTuple):
-    """A creature as it comes to a fight: on whose team, and with what wounds from the last."""
+    """A creature as it comes to a fight: on whose team, and with what wounds from the last.
+
+    It has an `attendance` if its coming, or the number of it, is only our guess.
+    """
 
     creature: Any
     team: str = ""
     carried: tuple[tuple[str, Hashable], ...] = ()
+    attendance: Attendance | None = None
 
 
 class Fighter(NamedTuple):

@@ -47,7 +47,7 @@ def check_rules(rules: Rules, stat_lines: Sequence[str], fights: int = 300) -> N
     """Raise RuleError at the first check that fails. Neighbours in the list fight each other."""
     members = [Member(rules.game.read(line, rules)) for line in stat_lines]
     _require(len(members) > 1, "The suite needs at least two stat lines")
-    for creature, _, _ in members:
+    for creature, *_ in members:
         again = rules.game.read(rules.game.write(creature), rules)
         same = replace(again, name=creature.name, not_counted=creature.not_counted) == creature
         _require(same, f"{creature.name} does not read back as it was written")

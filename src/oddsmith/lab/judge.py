@@ -121,10 +121,10 @@ class Judge:
             played += each
         return headline, {pair: found[pair] for pair in pairs}
 
-    def win_without_routs(self, tally: Tally) -> float | None:
-        """A's chance if no side ever flees, or None if the game cannot be played so."""
+    def without_routs(self, tally: Tally) -> Tally | None:
+        """The odds if no side ever flees, or None if the game cannot be played so."""
         if not tally.routed:
-            return tally.win
+            return tally
         if not self.rules.game.without_routs:
             return None
         method = replace(
@@ -136,7 +136,11 @@ class Judge:
         )
         rules = self.rules.with_options(self.rules.game.without_routs)
         steadfast = Judge(rules, self.fight, method).tally()
-        return None if steadfast.routed else steadfast.win
+        return None if steadfast.routed else steadfast
+
+    def win_without_routs(self, tally: Tally) -> float | None:
+        steadfast = self.without_routs(tally)
+        return steadfast.win if steadfast else None
 
     def follow(self, first: int, starts: Starts) -> Endings:
         """Play one fight from each start, numbered from `first`, and say how each ended."""

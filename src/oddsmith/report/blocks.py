@@ -27,7 +27,7 @@ class Table(NamedTuple):
         def numeric(cell: str | Bar) -> bool:
             if not isinstance(cell, str):
                 return False
-            return not cell.replace(" to ", "").strip("0123456789+-<>.,%*/? ")
+            return not cell.replace(" to ", "").strip("0123456789+-<>.,%*/?() ")
 
         return [all(numeric(row[at]) for row in self.rows) for at in range(len(self.columns))]
 

@@ -63,6 +63,10 @@ def _summary(entry: Kept) -> str:
         return _side(entry.a)
     if entry.kind == "encounter":
         return f"{_side(entry.a)} vs {_side(entry.b)}, under {entry.rules}"
+    if book := entry.adventure:
+        rooms = sum(each.is_a_room for each in book.meetings)
+        unread = f", and {len(book.unread):,} that could not be read" if book.unread else ""
+        return f"{counted(rooms, 'room')} and {counted(len(book.creatures), 'creature')}{unread}"
     if entry.kind == "answers":
         return "; ".join(
             f"{quoted(it)} is {words or NOTHING}" for it, words in entry.answers.items()

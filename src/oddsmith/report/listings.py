@@ -35,9 +35,10 @@ STANDINGS = (
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Creatures(Result):
-    """Exactly what was understood, and each line of text that no creature uses."""
+    """Exactly what was understood, an adventure's rooms, and each line that no creature uses."""
 
     creatures: list[Fields]
+    rooms: list[Fields] = field(default_factory=list)
     unused: list[Fields] = field(default_factory=list)
 
 
@@ -56,7 +57,7 @@ def creatures(
 ) -> Creatures:
     blocks: list[Block] = []
     described, team = [], ""
-    for (creature, its_team, _), copies in groupby(members):
+    for (creature, its_team, *_), copies in groupby(members):
         line, count = rules.game.write(creature), len(list(copies))
         if its_team != team:
             team = its_team

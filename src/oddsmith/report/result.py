@@ -33,6 +33,10 @@ class Result:
     def __post_init__(self) -> None:
         self.warnings[:] = dict.fromkeys(self.warnings)
 
+    @property
+    def _page_title(self) -> str:
+        return "Oddsmith"
+
     def _after(self, warnings: Sequence[str]) -> Self:
         """The same answer, with these warnings ahead of its own."""
         return replace(self, warnings=[*warnings, *self.warnings])
@@ -61,9 +65,9 @@ class Result:
 
         save_charts(self._blocks, folder)
 
-    def save_html(self, path: PathLike, title: str = "Oddsmith") -> None:
+    def save_html(self, path: PathLike, title: str = "") -> None:
         """Save it all as one page that needs no network."""
-        write(path, self._page(title))
+        write(path, self._page(title or self._page_title))
 
     def _page(self, title: str) -> str:
         from oddsmith.report.output.html import as_page

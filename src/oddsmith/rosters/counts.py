@@ -136,6 +136,11 @@ def is_plural(name: str) -> bool:
     return _PLURAL.fullmatch(noun) is not None
 
 
+def says_several(name: str) -> bool:
+    """Whether a name is surely plural, as Wolves is and Silas and Catfish are not."""
+    return is_plural(name) and not re.search(r"(?:as|is|os|fish|sheep)$|\d", name.lower())
+
+
 def singulars(name: str) -> Iterator[str]:
     """What a plural might be the plural of."""
     for ending, stems in _PLURALS.items():

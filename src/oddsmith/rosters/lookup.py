@@ -1,20 +1,27 @@
 """What a name means: a creature of the user's rosters, their library, the starters or the dex."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from oddsmith.engine.contract import Creature
 from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
+from oddsmith.errors import UnreadableError
 from oddsmith.front import front
 from oddsmith.games.odd.dex.facts import all_species
 from oddsmith.games.odd.signatures import is_odd
 from oddsmith.rosters import bundled, random_party
+from oddsmith.rosters.adventure import Met, by_themselves, met, room_named
 from oddsmith.rosters.library.answers import Answers
 from oddsmith.rosters.library.lookup import Library
+from oddsmith.rosters.meetings import Meeting
 from oddsmith.rosters.odd import dex
-from oddsmith.rosters.roster import Caution, Gravity, Roster
+from oddsmith.rosters.roster import LONGEST_NAME, Caution, Gravity, Roster
 from oddsmith.rosters.text.names import Known, with_additions
-from oddsmith.words import suggestion
+from oddsmith.words import listed, suggestion
+
+# Between a creature or a room and the kept adventure that has it.
+WITHIN = " in "
 
 
 class Lookup(Known):
@@ -37,6 +44,7 @@ class Lookup(Known):
         """Every name but the dex's."""
         for roster in self._rosters:
             yield from roster.names()
+            yield from (each.name for each in roster.meetings if each.is_a_room and each.foes)
         yield from self._library.names(self.rules)
         for roster in self._bundled():
             yield from roster.names()
@@ -80,10 +88,61 @@ class Lookup(Known):
         a, b = self._library.sides(name, self.rules)
         if a:
             return a + b
+        if WITHIN in name and (members := self._in_the_adventure_named(name)):
+            return members
         members = self._built_in(name, self._bundled())
         if members and (why := self._library.why_not(name, self.rules)):
             self.warn(f"The {name} here is Oddsmith's own. {why}")
         return members
+
+    def meetings(self, roster: Roster) -> list[Met]:
+        """All that is met in a roster: in its rooms, empty or not, and then by itself."""
+        settled = self.answers.settled_meetings(roster, self.named)
+        return [*(self._met(roster, each) for each in settled), *by_themselves(roster, settled)]
+
+    def room(self, name: str, rosters: Iterable[Roster] = ()) -> Met | None:
+        """The room of this name, in these rosters or else in those that the user has given."""
+        for roster in rosters or filter(None, [self.adventure, *self._rosters]):
+            if found := room_named(roster, name):
+                settled = self.answers.settled_meetings(roster, self.named)
+                room = self._met(roster, settled[roster.meetings.index(found)])
+                if not room.members:
+                    raise UnreadableError(f"Nobody is in {room.room}, so far as we can read.")
+                return room
+        return None
+
+    def _met(self, roster: Roster, meeting: Meeting) -> Met:
+        found = met(roster, meeting, lambda name: self.with_notes_read(self.named(name)))
+        if found.missing and found.room:
+            self.warn(
+                f"{found.room} is judged without {listed(found.missing)}, for want of scores."
+            )
+        return found
+
+    def _creature_or_room(self, name: str, adventure: Roster) -> list[Member]:
+        room = None if adventure.named(name) else self.room(name, [adventure])
+        return list(room.members) if room else adventure.named(name)
+
+    def _in_the_adventure_named(self, name: str) -> list[Member]:
+        """For `Miller in Mill` or `Yard in Mill`, where Mill is a kept adventure."""
+        for found in re.finditer(WITHIN, name[: 2 * LONGEST_NAME]):
+            if adventure := self._library.adventure(name[found.end() :], self.rules):
+                return self._creature_or_room(name[: found.start()], adventure)
+        return []
+
+    def _in_any_adventure(self, name: str) -> list[Member]:
+        """A creature or a room of the one kept adventure that has this name."""
+        name, more = with_additions(name)
+        having = [
+            each
+            for each in self._library.adventures(self.rules)
+            if each.named(name) or (not name.isdecimal() and room_named(each, name))
+        ]
+        if having[1:]:
+            ways = listed((f"{name}{WITHIN}{each.source}" for each in having), "or")
+            raise UnreadableError(f"Several of your adventures have {name}. Write {ways}.")
+        members = self._creature_or_room(name, having[0]) if having else []
+        return self.added_to(members, more) if more else members
 
     def _in_a_roster(self, name: str) -> Roster | None:
         return next((each for each in self._rosters if each.named(name)), None)

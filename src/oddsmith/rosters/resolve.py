@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 
 from oddsmith import files, registry
+from oddsmith.engine.answers import with_guesses
 from oddsmith.engine.contract import Creature, Game
 from oddsmith.engine.fight import MOST_A_SIDE, Member
 from oddsmith.engine.rules import Rules
@@ -20,7 +21,7 @@ from oddsmith.errors import (
     of_kind,
     within,
 )
-from oddsmith.front import front
+from oddsmith.front import Command, front, hint
 from oddsmith.rosters.counts import rolled_times, times
 from oddsmith.rosters.formats import sources
 from oddsmith.rosters.lookup import Lookup
@@ -72,8 +73,13 @@ class Resolver(Lookup):
         self._open_files, self._as_written = open_files and front().opens_files, as_written
         for name in each(rosters):
             with self._telling_its_game(name):
-                self._rosters.append(self._document(name, must_be_file=True))
+                self._rosters.append(self._roster(name))
             self._cautions += self._rosters[-1].warnings()
+
+    def _roster(self, name: str) -> Roster:
+        is_a_name = may_be_a_name(name, self._open_files) and not self._is_file(name)
+        kept = self._library.roster(name, self.rules) if is_a_name else None
+        return kept or self._document(name, must_be_file=True)
 
     def side(self, things: Things) -> list[Member]:
         """Creatures for a fight, which never starts on a file that was only partly read."""
@@ -82,17 +88,43 @@ class Resolver(Lookup):
         checked = cache(lambda member: self._as_wanted([self._of_this_game(member)]))
         for thing in listed_things(things):
             if isinstance(thing, Member):
-                count, found = 1, checked(thing)
+                members += checked(thing)
+                within(len(members), 0, MOST_A_SIDE, "The size of a side")
             else:
-                count, roster = self.find(os.fspath(thing))
-                found = roster.whole()
-                if len(teams := {member.team for member in found} - {""}) > 1:
-                    text = f"All {len(teams)} teams of {roster.source} fight together"
-                    self.warn(f"{text}. For just one, give it alone, or name it from a roster.")
-            within(len(members) + count * len(found), 0, MOST_A_SIDE, "The size of a side")
-            for _ in range(count):
-                members += found if isinstance(thing, Member) else as_own_team(found, members)
+                members = self.side_of(*self.find(os.fspath(thing)), members)
         return members
+
+    def side_of(self, count: int, roster: Roster, others: Sequence[Member] = ()) -> list[Member]:
+        """So many of what has been found, after any `others` on their side."""
+        members, found = list(others), self._as_one_side(roster)
+        if len(teams := {member.team for member in found} - {""}) > 1:
+            text = f"All {len(teams)} teams of {roster.source} fight together"
+            self.warn(f"{text}. For just one, give it alone, or name it from a roster.")
+        within(len(members) + count * len(found), 0, MOST_A_SIDE, "The size of a side")
+        for _ in range(count):
+            members += as_own_team(found, members)
+        return members
+
+    def _as_one_side(self, roster: Roster) -> list[Member]:
+        """Its creatures; in the numbers that its text gives, if all are met at one place."""
+        members = roster.whole()
+        if self._as_written or not roster.meetings:
+            return members
+        only, *others = [each for each in self.meetings(roster) if each.members]
+        if not others and len(only.members) >= len(members):
+            return list(only.members)
+        if sum(bool(each.room) for each in (only, *others)) > 1:
+            way = hint(" To go through it room by room, use {}.", Command("delve"))
+            self.warn(f"{roster.source} has rooms, but here its creatures fight all at once.{way}")
+        return members
+
+    def adventure_in(self, thing: str) -> tuple[int, Roster]:
+        """As `find`; but a text that names its own creatures says only where they are met."""
+        self.own_first = True
+        try:
+            return self.find(thing)
+        finally:
+            self.own_first = False
 
     def encounter(self, thing: str) -> tuple[list[Member], list[Member]] | None:
         """Both sides, if this is an encounter. Its names may be its own creatures', never files."""
@@ -124,7 +156,7 @@ class Resolver(Lookup):
         with self._telling_its_game(one):
             roster = self._one(one)
         members = with_head_count(self._as_wanted(roster.members), rolled)
-        roster = replace(roster, members=members)
+        roster = replace(roster, members=members, meetings=[] if rolled else roster.meetings)
         self._cautions += roster.warnings()
         return count, roster
 
@@ -132,7 +164,10 @@ class Resolver(Lookup):
         """About all that has been read, and these creatures, gravest first."""
         bearers: dict[str, dict[str, None]] = {}
         for creature in {id(each.creature): each.creature for each in members}.values():
-            for warning in (*creature.warnings, *self.rules.warnings(creature)):
+            for warning in (
+                *creature.warnings,
+                *self.rules.warnings(with_guesses(self.rules, creature)),
+            ):
                 bearers.setdefault(warning, {})[creature.name or "A creature"] = None
         assumed = []
         for warning, (first, *others) in bearers.items():
@@ -204,11 +239,19 @@ class Resolver(Lookup):
             if sides := self.encounter(thing):
                 return Roster(thing, [*sides[0], *sides[1]])
             return self._document(thing)
+        if not self._is_file(thing) and (kept := self._library.adventure(name, self.rules)):
+            return kept
+        # A roster's room comes after its creatures, and before any others of that name.
+        rosters = filter(None, [self.adventure, *self._rosters])
+        if not any(each.named(name) for each in rosters) and (room := self.room(name)):
+            return Roster(name, list(room.members), room=room.room)
         if members := self.named(name):
             self._warn_of_count(name)
             return Roster(name, members)
         if self._is_file(thing) or (self._open_files and _FILE_NAME.fullmatch(name)):
             return self._document(thing, must_be_file=True)
+        if not self.rules.game.is_stat_line(name) and (members := self._in_any_adventure(name)):
+            return Roster(name, members)
         return self._with_additions(thing) or self._one_line(thing)
 
     def _with_additions(self, text: str) -> Roster | None:

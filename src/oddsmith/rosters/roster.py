@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from oddsmith.engine.contract import Creature
@@ -19,9 +20,10 @@ from oddsmith.errors import (
     UnreadableError,
 )
 from oddsmith.rosters.counts import rolled_times
+from oddsmith.rosters.meetings import Foes, Meeting
 from oddsmith.words import fold, some_of, tidy
 
-MOST_CREATURES = 100_000
+MOST_CREATURES, MOST_IN_AN_ADVENTURE = 100_000, 5000
 LONGEST_NAME = 200
 _SHOWN = 5
 
@@ -46,13 +48,6 @@ class Unused(NamedTuple):
     text: str
 
 
-class Room(NamedTuple):
-    """A heading, and the places among a roster's members of those who are listed under it."""
-
-    name: str
-    places: Sequence[int]
-
-
 def with_name(creature: AnyCreature, name: str, notes: Sequence[str]) -> AnyCreature:
     """The creature with more notes, and any new name, which may start with a rolled head count."""
     head_count, name = rolled_times(tidy(name or creature.name))
@@ -66,7 +61,10 @@ def with_name(creature: AnyCreature, name: str, notes: Sequence[str]) -> AnyCrea
 
 @dataclass
 class Roster:
-    """`problems` has an error for each creature that could not be read."""
+    """`problems` has an error for each creature that could not be read.
+
+    An adventure also has a `title` and `meetings`, and its `members` are its bestiary.
+    """
 
     source: str
     members: list[Member] = field(default_factory=list)
@@ -74,7 +72,11 @@ class Roster:
     unreadable: dict[str, OddsmithError] = field(default_factory=dict)
     cautions: list[Caution] = field(default_factory=list)
     unused: list[Unused] = field(default_factory=list)
-    rooms: list[Room] = field(default_factory=list)
+    title: str = ""
+    meetings: list[Meeting] = field(default_factory=list)
+    is_an_adventure: bool = False
+    # The room that its members are in, if it was asked for by that name.
+    room: str = ""
     # An encounter's sides: creatures, or names still to be looked up.
     sides: dict[str, list[Member | str]] = field(default_factory=dict)
 
@@ -102,14 +104,42 @@ class Roster:
             self.unreadable |= {fold(tidy(name)): self.problems[-1] for name in names if name}
 
     def include(self, other: "Roster") -> None:
-        first = len(self.members)
-        self.rooms += (Room(name, [first + at for at in places]) for name, places in other.rooms)
         self.members += other.members
+        if other.meetings:
+            vars(self).pop("_kinds", None)
+            self.meetings += (self._as_its_own(each, other) for each in other.meetings)
         self.problems += other.problems
         self.unreadable.update(other.unreadable)
         self.cautions += other.cautions
         self.unused += other.unused
         self.check_size()
+
+    def _as_its_own(self, meeting: Meeting, other: "Roster") -> Meeting:
+        def renumbered(foes: Foes) -> Foes:
+            one = other.one(foes.name, foes.which)
+            return foes._replace(which=self._which(one)) if one else foes
+
+        best, *others = (tuple(map(renumbered, it)) for it in (meeting.foes, *meeting.others))
+        return meeting._replace(foes=best, others=tuple(others))
+
+    def foes_among(self, members: Sequence[Member]) -> Iterator[Foes]:
+        """Some of its members by name and number. A team is one name."""
+        # A head count puts in the very same member again.
+        for _, together in groupby(members, lambda member: member.team or id(member)):
+            first, *copies = together
+            number = str(first.creature.head_count or 1 + len(copies))
+            if first.team:
+                yield Foes(first.team)
+            else:
+                yield Foes(first.creature.name, number, self._which(first))
+
+    def one(self, name: str, which: int) -> Member | None:
+        """One of a creature, where unlike ones may share the name."""
+        kinds = self._kinds.get(fold(name))
+        return Member(kinds[min(which, len(kinds) - 1)]) if kinds else None
+
+    def _which(self, member: Member) -> int:
+        return self._kinds[fold(member.creature.name)].index(just_one(member.creature))
 
     def whole(self) -> list[Member]:
         """The members, provided that nothing was left unread."""
@@ -185,7 +215,19 @@ class Roster:
             if member.team:
                 index.setdefault(fold(member.team), []).append(member)
         for member in reversed(self.members):
-            creature = member.creature
-            one = replace(creature, head_count=None) if creature.head_count else creature
-            index[fold(creature.name)] = [member._replace(creature=one, team="")]
+            one = just_one(member.creature)
+            index[fold(one.name)] = [member._replace(creature=one, team="")]
         return index
+
+    @cached_property
+    def _kinds(self) -> dict[str, list[Creature]]:
+        kinds: dict[str, list[Creature]] = {}
+        distinct = {id(member): member.creature for member in self.members}.values()
+        for creature in dict.fromkeys(map(just_one, distinct)):
+            kinds.setdefault(fold(creature.name), []).append(creature)
+        return kinds
+
+
+def just_one(creature: Creature) -> Creature:
+    """The creature without any rolled head count."""
+    return replace(creature, head_count=None) if creature.head_count else creature

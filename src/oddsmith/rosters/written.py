@@ -15,6 +15,7 @@ from oddsmith.rosters.roster import with_name
 TEAM, NO_TEAM = "Team: ", "On no team"
 NOT_COUNTED, FLAVOUR, COUNTED_AS = "Not counted: ", "Flavour: ", "Counted as "
 IN_DOUBT, QUESTION = "In doubt: ", "Question "
+ROOMS = "Who is met, and where:"
 
 
 def runs(members: Sequence[Member]) -> Iterator[tuple[Member, int]]:

@@ -25,6 +25,8 @@ class Bout(NamedTuple):
     rules: int
     a: Sequence[Member]
     b: Sequence[Member]
+    # Whether it is also judged with no routs, which may double its cost.
+    is_also_without_routs: bool = False
 
 
 class Outcome(NamedTuple):
@@ -39,6 +41,9 @@ class Outcome(NamedTuple):
     error: str = ""
     off_by: float = 0.0  # if solved, but not to the last digit
     unfinished: float = 0.0
+    routed: float = 0.0
+    win_without_routs: float | None = None
+    loss_without_routs: float | None = None
     unsure: bool = False
     # Where there are questions: the least and the most wins, and each one's name and words.
     win_range: Sequence[float] = ()
@@ -78,6 +83,7 @@ def judge_bout(rules: Rules, bout: Bout, method: Method) -> Outcome:
         judge = Judge(rules, line_up(rules, bout.a, bout.b), replace(method, value_openings=False))
         tally = judge.tally()
         doubts = doubts_of(judge, bout.a, bout.b, tally)
+        steadfast = judge.without_routs(tally) if bout.is_also_without_routs else None
     except OddsmithError as error:
         return Outcome(error=str(error))
     except Exception as error:  # one bad fight must not end a sweep, whatever went wrong with it
@@ -93,6 +99,9 @@ def judge_bout(rules: Rules, bout: Bout, method: Method) -> Outcome:
         policy="/".join(dict.fromkeys(plan.policy for plan in judge.plans)),
         off_by=round(tally.error or 0.0, _DIGITS - 3),
         unfinished=tally.unfinished,
+        routed=round(tally.routed, _DIGITS),
+        win_without_routs=round(steadfast.win, _DIGITS) if steadfast else None,
+        loss_without_routs=round(steadfast.loss, _DIGITS) if steadfast else None,
         unsure=doubts.are_grave,
         win_range=wins if asked else [],
         questions=[[id_of(owner, question), question.asks] for owner, question, _ in asked],

@@ -109,7 +109,7 @@ def varied(rules: Rules, read: Callable[[Rules], Sides], dials: Sequence[Dial]) 
             if not dial.is_an_option:
                 with located(dial.label):
                     sides = _turned(every_rules[which], sides, dial, value)
-        bouts.append(Bout(which, *sides))
+        bouts.append(Bout(which, sides[0], sides[1], is_also_without_routs=True))
     return listed_plan(every_rules, bouts)
 
 

@@ -32,7 +32,7 @@ class SweepPlan(NamedTuple):
 
 def listed_plan(rules: Sequence[Rules], bouts: Sequence[Bout]) -> SweepPlan:
     return SweepPlan(
-        rules, len(bouts), bouts.__getitem__, [side for bout in bouts for side in bout[1:]]
+        rules, len(bouts), bouts.__getitem__, [side for bout in bouts for side in (bout.a, bout.b)]
     )
 
 

@@ -8,16 +8,18 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from oddsmith.engine.answers import answered
 from oddsmith.engine.contract import Creature, OpenQuestion, Side
-from oddsmith.engine.fight import Member, line_up
+from oddsmith.engine.fight import Attendance, Member, line_up
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError
 from oddsmith.lab.judge import Judge, Method
 from oddsmith.lab.night import Night
 from oddsmith.lab.tally import Tally
+from oddsmith.rosters.adventure import so_many_of
 
 # A verdict is unsure if an answer could move one of its odds by more than this.
 UNSURE = 0.1
@@ -40,10 +42,13 @@ class Odds(NamedTuple):
         return max(abs(ours - theirs) for ours, theirs in zip(self, other, strict=True))
 
 
+_NO_FIGHT = Odds(1, 1)
+
+
 class Asked(NamedTuple):
     """A question, and whose it is."""
 
-    creature: Creature
+    owner: Creature | Attendance
     question: OpenQuestion
     is_of_side_a: bool
 
@@ -82,6 +87,8 @@ def doubts_of(judge: Judge, a: Sequence[Member], b: Sequence[Member], tally: Tal
     method = replace(method, fights=None) if judge.fight.is_duel else method
 
     def play(sides: Sides) -> Odds:
+        if not sides[Side.B]:
+            return _NO_FIGHT
         return odds_of(Judge(judge.rules, line_up(judge.rules, *sides), method).tally())
 
     return weigh(judge.rules, (a, b), play, odds_of(tally))
@@ -94,9 +101,13 @@ def doubts_by_encounter(night: Night, party: Sequence[Member], foes: Sides) -> l
 
     @cache
     def played(sides: tuple[tuple[Member, ...], ...]) -> list[Odds]:
-        trial = Night(night.rules, sides[0], sides[1:], night.rest, method)
-        trial.play()
-        return _odds_by_encounter(trial)
+        odds = [_NO_FIGHT]
+        if fought := list(filter(None, sides[1:])):
+            trial = Night(night.rules, sides[0], fought, night.rest, method)
+            trial.play()
+            odds += _odds_by_encounter(trial)
+        # An answer may have emptied a room, which leaves the party as it was.
+        return [odds[so_far] for so_far in accumulate(int(bool(each)) for each in sides[1:])]
 
     def doubts(number: int, guessed: Odds) -> Doubts:
         def play(sides: Sides) -> Odds:
@@ -119,11 +130,12 @@ def for_trials(method: Method, seed: int, size: int) -> Method:
 
 
 def open_questions(sides: Sides) -> list[Asked]:
-    found: dict[tuple[Creature, OpenQuestion], Asked] = {}
+    found: dict[tuple[str, OpenQuestion], Asked] = {}
     for number, side in enumerate(sides):
-        for creature in {id(each.creature): each.creature for each in side}.values():
-            for question in creature.questions:
-                found.setdefault((creature, question), Asked(creature, question, number == 0))
+        for creature, _, _, attendance in {id(each): each for each in side}.values():
+            asked = [(attendance, attendance.question)] if attendance else []
+            for owner, question in (*asked, *((creature, it) for it in creature.questions)):
+                found.setdefault((owner.name, question), Asked(owner, question, number == 0))
     return list(found.values())
 
 
@@ -164,7 +176,7 @@ def _moved(guessed: Odds, usual: Odds, tried: Odds) -> Odds:
 def _extreme(weighed: Weighed, is_worst: bool) -> str:
     """The worst reading for side A, or the best. If none tells, an ability helps its owner."""
     readings = weighed.asked.question.readings
-    if weighed.swing >= SLIGHT:
+    if weighed.swing >= SLIGHT or isinstance(weighed.asked.owner, Attendance):
         pick = min if is_worst else max
         return pick(zip(map(sum, weighed.odds), readings, strict=True))[1]
     return "" if is_worst == weighed.asked.is_of_side_a else next(filter(None, readings), "")
@@ -180,12 +192,21 @@ def _with_joint_swing(
 
 
 def _with_answers(rules: Rules, sides: Sides, answers: Mapping[Asked, str]) -> Sides:
-    changed: dict[Creature, Creature] = {}
-    for (creature, question, _), words in answers.items():
-        changed[creature] = answered(rules, changed.get(creature, creature), question, words)
+    said = {(asked.owner.name, asked.question): words for asked, words in answers.items()}
 
-    def as_answered(member: Member) -> Member:
-        has_any = bool(member.creature.questions) and member.creature in changed
-        return member._replace(creature=changed[member.creature]) if has_any else member
+    def as_answered(member: Member, copies: int) -> list[Member]:
+        creature, doubt = member.creature, member.attendance
+        for question in member.creature.questions:
+            if (words := said.get((creature.name, question))) is not None:
+                creature = answered(rules, creature, question, words)
+        member = member._replace(creature=creature)
+        if not doubt or (words := said.get((doubt.name, doubt.question))) is None:
+            return [member] * copies
+        numbers = dict(doubt.numbers[doubt.question.readings.index(words)])
+        return so_many_of(member, numbers.get(member.team or creature.name, 0))
 
-    return [list(map(as_answered, side)) for side in sides]
+    runs = (groupby(side, lambda each: (each, each.creature.questions)) for side in sides)
+    return [
+        [one for (member, _), copies in side for one in as_answered(member, len(list(copies)))]
+        for side in runs
+    ]

@@ -27,11 +27,12 @@ _BATCH = 4
 
 
 class Threat(NamedTuple):
-    """How a party fares against some foes, or an `error`. `can_take` is None for mixed foes."""
+    """How a party fares against some foes, or an `error`. How many it can take needs one kind."""
 
     tally: Tally | None = None
     win_without_routs: float | None = None
     can_take: int | None = None
+    can_take_without_routs: int | None = None
     policy: str = ""
     warnings: Sequence[str] = ()
     doubts: Doubts | None = None
@@ -90,10 +91,16 @@ def _threat(
     try:
         judge = Judge(rules, line_up(rules, party, foes), method)
         tally = judge.tally()
+        steadfast = judge.win_without_routs(tally)
+        can_take = can_take_steadfast = _can_take(rules, party, foes, method, tally.win)
+        no_routs = rules.with_options(rules.game.without_routs or {}) if can_take else rules
+        if steadfast is not None and no_routs.options != rules.options:
+            can_take_steadfast = _can_take(no_routs, party, foes, method, steadfast)
         return Threat(
             tally,
-            judge.win_without_routs(tally),
-            _can_take(rules, party, foes, method, tally.win),
+            steadfast,
+            can_take,
+            can_take_steadfast,
             judge.plans[Side.A].policy,
             judge.warnings,
             doubts_of(judge, party, foes, tally),

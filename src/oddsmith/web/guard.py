@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from oddsmith.api.editing import LARGEST_PDF
 from oddsmith.front import asking
 from oddsmith.table.exchange import LARGEST_EXPORT
 from oddsmith.web.render import page
@@ -20,6 +21,7 @@ from oddsmith.web.wording import Browser, JsonApi
 LARGEST_REQUEST, LONGEST_QUERY = 2 * 2**20, 60_000
 # As a JSON string, an export has a backslash before each of its quotes.
 _LARGEST_IMPORT = 2 * LARGEST_EXPORT
+_LARGEST_WITH_A_BOOK = 8 * 2**20
 _A_YEAR = 365 * 24 * 3600
 _DEVICE = "oddsmith-device"
 
@@ -99,10 +101,19 @@ class Guard:
             why := refusal_for_a_player(request.method, request.scope["path"])
         ):
             return 403, why
-        most = _LARGEST_IMPORT if request.url.path == "/api/fights/import" else LARGEST_REQUEST
+        most = _largest(request.url.path) if whose == "master" else LARGEST_REQUEST
         if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > most:
             return 413, f"A request must state its length, of {most >> 20} MB at most."
         return None
+
+
+def _largest(path: str) -> int:
+    """The most bytes that the game master may send to this address."""
+    if path.startswith(("/prep/", "/library/", "/answers")):
+        return _LARGEST_WITH_A_BOOK
+    return {"/api/fights/import": _LARGEST_IMPORT, "/upload": LARGEST_PDF}.get(
+        path, LARGEST_REQUEST
+    )
 
 
 def device_of(request: Request) -> str | None:

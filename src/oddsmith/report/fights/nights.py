@@ -15,7 +15,17 @@ from oddsmith.report.result import Fields, Result
 from oddsmith.studies.questions import doubts_by_encounter
 from oddsmith.words import counted, percent
 
-_COLUMNS = ("name", "reached", "cleared", "lost", "stalemate", "unfinished", "routed", "fallen")
+_COLUMNS = (
+    "name",
+    "reached",
+    "cleared",
+    "lost",
+    "stalemate",
+    "unfinished",
+    "routed",
+    "fallen",
+    "room",
+)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -42,12 +52,21 @@ class Delve(Result):
 
 
 def delve(
-    night: Night, party: Sequence[Member], foes: Sequence[Sequence[Member]], warnings: list[str]
+    night: Night,
+    party: Sequence[Member],
+    foes: Sequence[Sequence[Member]],
+    warnings: list[str],
+    rooms: Sequence[str] = (),
 ) -> Delve:
+    """`rooms` has the name of each encounter's room, or ""."""
     game, nights = night.rules.game, night.nights
     encounters = [
-        Fields(name=company(members), **{key: n / nights for key, n in vars(stop).items()})
-        for members, stop in zip(foes, night.stops, strict=True)
+        Fields(
+            name=company(members),
+            room=room or None,
+            **{key: n / nights for key, n in vars(stop).items()},
+        )
+        for members, room, stop in zip(foes, rooms or [""] * len(foes), night.stops, strict=True)
     ]
     *_, doubts = each_doubts = doubts_by_encounter(night, party, foes)
     for encounter, so_far in zip(encounters, each_doubts, strict=True):
@@ -58,7 +77,10 @@ def delve(
     policy = " or ".join(dict.fromkeys(map(policy_of, night.judges)))
     fighters = (fighter for judge in night.judges for fighter in judge.fight.fighters)
     left_out = omissions(night.rules, fighters, doubts.questions)
-    steps = [(f"{n}. {each.name}", each.cleared) for n, each in enumerate(encounters, 1)]
+    steps = [
+        (f"{each.room}: {each.name}" if each.room else f"{n}. {each.name}", each.cleared)
+        for n, each in enumerate(encounters, 1)
+    ]
     headline = (
         f"The party gets through about {percent(win)} of the time, "
         f"and with nobody lost {percent(nobody_lost)}."
@@ -112,7 +134,8 @@ def delve(
 def _details(encounters: Sequence[Fields]) -> Iterator[str]:
     number, worst = max(enumerate(encounters, 1), key=lambda pair: pair[1].lost)
     if worst.lost and encounters[1:]:
-        yield f"More parties are lost at encounter {number}, {worst.name}, than at any other."
+        where = worst.room or f"encounter {number}"
+        yield f"More parties are lost at {where}, {worst.name}, than at any other."
     if stuck := sum(each.stalemate + each.unfinished for each in encounters):
         yield f"{percent(stuck)} of nights stop at a fight that does not end."
     if routs := sum(each.routed for each in encounters):

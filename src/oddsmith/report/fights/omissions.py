@@ -40,9 +40,7 @@ def omissions(
     }
     weighty, told, flavour = [], [], 0
     for (side, name, notes), creature in cast.items():
-        asked = [
-            it.asked.question.text for it in questions if it.asked.creature.name == creature.name
-        ]
+        asked = [it.asked.question.text for it in questions if it.asked.owner.name == creature.name]
         others = [text for text in weighty_notes(rules, creature) if not _overlaps(text, asked)]
         weighty += [_entry(name, [*asked, *others])] if asked or others else []
         told += [(side, name, others)] if others else []

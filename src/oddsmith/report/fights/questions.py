@@ -5,11 +5,13 @@ from textwrap import shorten
 from typing import TypedDict
 
 from oddsmith.engine.contract import Creature, OpenQuestion
+from oddsmith.engine.fight import Attendance
 from oddsmith.engine.rules import Rules
 from oddsmith.front import Argument, Command, hint
 from oddsmith.report.blocks import Ask, Block, Text
 from oddsmith.report.result import Fields
 from oddsmith.rosters.library.answers import id_of, lettered
+from oddsmith.rosters.meetings import NOBODY
 from oddsmith.studies.questions import SLIGHT, UNSURE, Doubts, Odds, Weighed
 from oddsmith.words import counted, percent, some_of
 
@@ -48,8 +50,27 @@ def question_fields(rules: Rules, creature: Creature, question: OpenQuestion) ->
     )
 
 
+def attendance_fields(rules: Rules, asked: Attendance) -> Fields:
+    """The question of who is in a room as JSON has it, with all that `library.answer` needs."""
+    question = asked.question
+    return Fields(
+        id=asked.name,
+        adventure=asked.adventure,
+        asks=question.asks,
+        text=question.text,
+        guess=question.readings[0],
+        readings=[Fields(letter=letter, words=it) for letter, it in lettered(question).items()],
+        creatures=list(asked.known),
+        rules=rules.preset,
+    )
+
+
 def _weighed_fields(rules: Rules, weighed: Weighed) -> Fields:
-    fields = question_fields(rules, weighed.asked.creature, weighed.asked.question)
+    owner, question, _ = weighed.asked
+    if isinstance(owner, Attendance):
+        fields = attendance_fields(rules, owner)
+    else:
+        fields = question_fields(rules, owner, question)
     for reading, odds in zip(fields.readings, weighed.odds, strict=True):
         reading.update(odds._asdict())
     return Fields(fields, matters=weighed.matters, swing=weighed.swing)
@@ -82,7 +103,7 @@ def _lead(party: str, verb: str, doubts: Doubts) -> str:
 
 
 def _with_owner(weighed: Weighed) -> str:
-    name, asks = weighed.asked.creature.name, weighed.asked.question.asks
+    name, asks = weighed.asked.owner.name, weighed.asked.question.asks
     return f"{name}: {asks}" if name else asks
 
 
@@ -91,17 +112,18 @@ def asking(rules: Rules, questions: Sequence[Weighed], most: int = _MOST_ASKED) 
     grave = [each for each in questions if each.matters]
     for weighed in grave[:most]:
         fields = _weighed_fields(rules, weighed)
+        none = NOBODY if isinstance(weighed.asked.owner, Attendance) else IGNORE_IT
         choices = {
-            it.letter: _choice(it.words, odds, not at)
+            it.letter: _choice(it.words or none, odds, not at)
             for at, (it, odds) in enumerate(zip(fields.readings, weighed.odds, strict=True))
         }
         quote = shorten(fields.text, _LONGEST_QUOTE, placeholder="…")
-        yield Ask(f"{fields.id}. {fields.asks}", quote, choices, fields)
+        yield Ask(f"{fields.id.rstrip('.')}. {fields.asks}", quote, choices, fields)
     if more := grave[most:]:
         yield Text(f"After these there will be {counted(len(more), 'more question')} at most.")
     if grave:
-        creature, question, _ = grave[0].asked
-        example = Argument("answers", ({id_of(creature, question): "a"},))
+        owner, question, _ = grave[0].asked
+        example = Argument("answers", ({id_of(owner, question): "a"},))
         yield from map(
             Text, filter(None, [hint("Answer with {}, or in your own words. It is kept.", example)])
         )
@@ -110,7 +132,7 @@ def asking(rules: Rules, questions: Sequence[Weighed], most: int = _MOST_ASKED) 
 def _choice(words: str, odds: Odds, is_the_guess: bool) -> str:
     guess = " (our guess)" if is_the_guess else ""
     figures = f"wins {percent(odds.win)}, nobody lost {percent(odds.nobody_lost)}"
-    return f"{words or IGNORE_IT}{guess}: {figures}"
+    return f"{words}{guess}: {figures}"
 
 
 def small_print(questions: Iterable[Weighed]) -> str:
@@ -120,7 +142,7 @@ def small_print(questions: Iterable[Weighed]) -> str:
         return ""
     swing = max(each.swing for each in minor)
     owners = some_of(
-        list(dict.fromkeys(it.asked.creature.name or "a creature" for it in minor)), _MOST_NAMED
+        list(dict.fromkeys(it.asked.owner.name or "a creature" for it in minor)), _MOST_NAMED
     )
     effect = (
         f"moves the odds by over {100 * swing:.0f} points" if swing >= SLIGHT else "changes much"

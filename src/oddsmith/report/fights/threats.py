@@ -1,141 +1,157 @@
 """An adventure ranked against a party, deadliest first."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from textwrap import shorten
+from itertools import groupby
 
 from oddsmith.engine.answers import with_guesses
-from oddsmith.engine.fight import Member, distinct_names
+from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
-from oddsmith.files import PathLike
-from oddsmith.report.blocks import Block, Chart, Figures, Table, Text, notes
+from oddsmith.report.blocks import Figures
 from oddsmith.report.company import company
 from oddsmith.report.fights import questions
-from oddsmith.report.fights.omissions import cut_short, weighty_notes
-from oddsmith.report.fights.verdicts import conduct, flight_decides
+from oddsmith.report.fights.omissions import weighty_notes
+from oddsmith.report.fights.prep_page import page
 from oddsmith.report.result import Fields, Result
-from oddsmith.rosters.text.rooms import Meeting
+from oddsmith.rosters.adventure import Met
+from oddsmith.rosters.counts import says_several
 from oddsmith.studies.questions import Doubts, Weighed
-from oddsmith.studies.threats import SAFE, Threat, most_counted
-from oddsmith.words import counted, listed, percent
+from oddsmith.studies.threats import Threat
 
-_MOST_CHARTED, _MOST_NAMED, _LONGEST_LABEL, _MOST_ASKED = 15, 3, 30, 5
+# A fight is trivial if, even at its worst and with no routs, these are the party's least chances.
+_SURE_TO_WIN, _SURE_TO_LOSE_NOBODY = 0.95, 0.7
+_A_FEW = 4
 _COLUMNS = (
-    "room",
-    "name",
-    "number",
-    "win",
-    "nobody_lost",
-    "win_without_routs",
-    "can_take",
-    "unsure",
+    *("room", "name", "number", "win", "nobody_lost", "win_without_routs", "can_take", "unsure"),
+    *("can_take_without_routs", "trivial"),
 )
-_UNCOUNTED = "*"
+
+Foes = tuple[Member, ...]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Prep(Result):
     """An adventure ranked, with the party's chances. `unread` is what could not be judged."""
 
+    title: str
     creatures: list[Fields]
     rooms: list[Fields]
     unread: list[str]
     party: list[str]
     rules: str
     seed: int
-    _title: str
-    # Each row's label and creatures, deadliest first.
+    # The label and creatures of each fight on the page, deadliest first.
     _foes: list[tuple[str, Sequence[Member]]]
 
-    def save_html(self, path: PathLike, title: str = "") -> None:
-        super().save_html(path, title or self._title)
+    @property
+    def _page_title(self) -> str:
+        return f"Prep: {self.title}"
+
+
+def to_be_judged(meetings: Iterable[Met]) -> list[Foes]:
+    """All who are met together, and each kind among them by itself."""
+    every = (foes for each in meetings for foes in (each.members, *_kinds(each.members)))
+    return list(dict.fromkeys(every))
+
+
+def _kinds(members: Foes) -> Iterator[Foes]:
+    return (tuple(run) for _, run in groupby(members, lambda it: it.team or it.creature))
 
 
 def prep(
     title: str,
     rules: Rules,
     party: Sequence[Member],
-    judged: Sequence[tuple[Meeting, Threat]],
+    meetings: Sequence[Met],
+    judged: Mapping[Foes, Threat],
     unread: list[str],
     seed: int,
     warnings: list[str],
 ) -> Prep:
-    unread = unread + [f"{_name(met)}: {threat.error}" for met, threat in judged if threat.error]
-    ranked = [(_row(rules, met, threat), met) for met, threat in judged if not threat.error]
-    ranked.sort(
-        key=lambda pair: (
-            pair[0].win_range[0] if pair[0].unsure else pair[0].win,
-            pair[0].nobody_lost,
-        )
-    )
-    rows = [row for row, _ in ranked]
-    _tell_apart(rows)
-    creatures = [row for row in rows if not row.room]
-    rooms = [row for row in rows if row.room]
-    able = [row for row in creatures if row.abilities and row.win < SAFE]
-    asked = _gravest(threat.doubts for _, threat in judged if threat.doubts)
-    blocks: list[Block] = [
-        Text(_headline(rows), "lead"),
-        Text(f"Under {rules.title} rules, the party is {_party(party)}."),
-        *questions.asking(rules, asked, _MOST_ASKED),
-        *_section("Not read, so not ranked", unread),
-        *([_table(creatures, most_counted(party))] if creatures else []),
-        *([_table(rooms, 0)] if rooms else []),
-        *(Text(f"- {row.room}: {row.name}.") for row in rooms),
-        *([_chart(rows)] if rows else []),
-        *_section(
-            "Counted, among the deadly", (f"{row.name}: {cut_short(row.abilities)}" for row in able)
-        ),
-        *_section(f"{_UNCOUNTED} Not counted, and may matter", _left_out(rules, party, creatures)),
-        *notes(questions.small_print(asked), *_small_print(rules, rows, seed)),
+    unread = unread + [f"{_name(foes)}: {it.error}" for foes, it in judged.items() if it.error]
+    sound = {foes: threat for foes, threat in judged.items() if not threat.error}
+    meetings = [each for each in meetings if each.members in sound]
+    outside = {each.members for each in meetings if not each.room}
+    alone = {
+        foes: _row(rules, foes, threat)
+        for foes, threat in sound.items()
+        if foes in outside or len(list(_kinds(foes))) == 1
+    }
+    in_rooms = [
+        (_row(rules, each.members, sound[each.members], each), each.members)
+        for each in meetings
+        if each.room
     ]
+    outside -= {foes for _, foes in in_rooms}
+    fights = [*in_rooms, *((row, foes) for foes, row in alone.items() if foes in outside)]
+    fights.sort(key=lambda fight: _danger(fight[0]))
+    creatures = sorted(alone.values(), key=_danger)
+    rooms = [row for row, _ in fights if row.room]
+    _tell_apart([*creatures, *rooms])
+    asked = _gravest(doubts for _, foes in fights if (doubts := sound[foes].doubts))
     return Prep(
+        title=title,
         creatures=creatures,
         rooms=rooms,
         unread=unread,
         party=[each.creature.name for each in party],
         rules=rules.title,
         seed=seed,
-        warnings=[*warnings, *(warning for _, threat in judged for warning in threat.warnings)],
-        _title=title,
-        _foes=[(row.label, met.members) for row, met in ranked],
-        _blocks=blocks,
+        warnings=[*warnings, *(warning for each in judged.values() for warning in each.warnings)],
+        _foes=[(row.label, foes) for row, foes in fights],
+        _blocks=page(title, rules, party, [row for row, _ in fights], asked, unread, seed),
         _sheet=Figures(_COLUMNS, [[row[key] for key in _COLUMNS] for row in (*creatures, *rooms)]),
     )
+
+
+def _danger(row: Fields) -> tuple[float, float]:
+    return row.win_range[0] if row.unsure else row.win, row.nobody_lost
 
 
 def _gravest(doubts: Iterable[Doubts]) -> list[Weighed]:
     """Each question once, as it was weighed in the fight that it moves most."""
     every = sorted((it for each in doubts for it in each.questions), key=lambda it: it.swing)
-    once = {(each.asked.creature.name, each.asked.question): each for each in every}
+    once = {(each.asked.owner.name, each.asked.question): each for each in every}
     return sorted(once.values(), key=lambda each: (not each.matters, -each.swing))
 
 
-def _name(meeting: Meeting) -> str:
-    first = meeting.members[0]
-    return company(meeting.members) if meeting.room else first.team or first.creature.name
+def _name(foes: Foes) -> str:
+    is_mixed = len(list(_kinds(foes))) > 1
+    return company(foes) if is_mixed else foes[0].team or foes[0].creature.name
 
 
-def _row(rules: Rules, meeting: Meeting, threat: Threat) -> Fields:
-    tally, members = threat.tally, meeting.members
+def _row(rules: Rules, foes: Foes, threat: Threat, room: Met | None = None) -> Fields:
+    tally, doubts, steadfast = threat.tally, threat.doubts, threat.win_without_routs
     assert tally is not None
-    assert threat.doubts is not None
-    is_one_kind = not (meeting.room or members[0].team)
-    distinct = {id(each.creature): each.creature for each in members}.values()
+    assert doubts is not None
+    distinct = dict.fromkeys(each.creature for each in foes)
+    is_one_kind = len(distinct) == 1 and not foes[0].team
     played = [with_guesses(rules, each) for each in distinct]
+    least_win = min(doubts.lowest.win, 1 if steadfast is None else steadfast)
+    is_easy = least_win >= _SURE_TO_WIN and doubts.lowest.nobody_lost >= _SURE_TO_LOSE_NOBODY
+    # Those with a plural name come in numbers, though the text gives none.
+    is_one_of_several = len(foes) == 1 and says_several(foes[0].creature.counted_name)
+    if is_one_of_several and not foes[0].creature.head_count:
+        is_easy = is_easy and (threat.can_take_without_routs or 0) >= _A_FEW
+    missing = list(room.missing) if room else []
     return Fields(
-        name=_name(meeting) or "Unnamed",
+        name=(company(foes) if room and is_one_kind else _name(foes)) or "Unnamed",
         line=rules.game.write(played[0]) if is_one_kind else None,
-        room=meeting.room or None,
-        number=str(members[0].creature.head_count or len(members)) if is_one_kind else None,
+        room=room.room if room else None,
+        place=room.meeting.place if room else None,
+        missing=missing,
+        number=str(foes[0].creature.head_count or len(foes)) if is_one_kind else None,
         win=tally.win,
         loss=tally.loss,
         stalemate=tally.stalemate,
         nobody_lost=tally.nobody_down[0],
+        nobody_lost_range=(doubts.lowest.nobody_lost, doubts.highest.nobody_lost),
         routed=tally.routed,
-        win_without_routs=threat.win_without_routs,
+        win_without_routs=steadfast,
         can_take=threat.can_take,
+        can_take_without_routs=threat.can_take_without_routs,
+        trivial=is_easy and not (doubts.are_grave or missing),
         method="sampled" if tally.fights else "solved",
         interval=tally.interval if tally.fights else None,
         policy=threat.policy,
@@ -146,7 +162,7 @@ def _row(rules: Rules, meeting: Meeting, threat: Threat) -> Fields:
             for each in rules.game.abilities(one)
         ],
         may_matter=[note for each in distinct for note in weighty_notes(rules, each)],
-        **questions.sureness(rules, threat.doubts),
+        **questions.sureness(rules, doubts),
     )
 
 
@@ -157,124 +173,8 @@ def _tell_apart(rows: Sequence[Fields]) -> None:
         scores[row.name].add((row.line or "").partition(",")[0])
     for row in rows:
         label = row.name if row.number in (None, "1") else f"{row.number}x {row.name}"
+        if row.number == "1" and says_several(row.name):
+            label = f"1x {row.name}"
         if row.line and len(scores[row.name]) > 1:
             label += f" ({row.line.partition(',')[0]})"
-        row["label"] = row.room or label
-
-
-def _marked(row: Fields) -> str:
-    return f"{row.label}{_UNCOUNTED}" if _unasked(row) else row.label
-
-
-def _unasked(row: Fields) -> list[str]:
-    """What may matter of a row's creatures, but has no reading to try."""
-    return [note for note in row.may_matter if all(note != each.text for each in row.questions)]
-
-
-def _wins(row: Fields) -> str:
-    low, high = map(percent, row.win_range)
-    if not row.unsure:
-        return percent(row.win)
-    return f"{low} to {high}?" if low != high else f"{low}?"
-
-
-def _chart(rows: Sequence[Fields]) -> Chart:
-    shown = rows[:_MOST_CHARTED]
-    # Two of one name would be drawn as one bar.
-    names = distinct_names([shorten(row.label, _LONGEST_LABEL, placeholder="…") for row in shown])
-    both = list(zip(names, shown, strict=True))
-    series = {
-        "Somebody goes down": [(name, 1 - row.nobody_lost) for name, row in both],
-        "The party does not win": [(name, 1 - row.win) for name, row in both],
-    }
-    title = f"The {len(shown)} deadliest" if rows[len(shown) :] else "The danger"
-    return Chart(title, "", "", series, "ranking")
-
-
-def _headline(rows: Sequence[Fields]) -> str:
-    if not rows:
-        return "Nothing could be ranked."
-    unsure = sum(row.unsure for row in rows)
-    if unsure:
-        told = (
-            f"Unsure: {unsure:,} of {counted(len(rows), 'fight')} may turn on the questions below."
-        )
-        return f"{told} On our best guesses: {_on_guesses(sorted(rows, key=lambda row: row.win))}"
-    return _on_guesses(rows)
-
-
-def _on_guesses(rows: Sequence[Fields]) -> str:
-    deadly = [row for row in rows if row.win < 0.5]
-    if not deadly:
-        return (
-            f"The party is likely to win each fight. The hardest is {rows[0].label}, "
-            f"which it beats {percent(rows[0].win)} of the time."
-        )
-    names = [f"{row.label} (the party wins {percent(row.win)})" for row in deadly[:1]]
-    names += (row.label for row in deadly[1:_MOST_NAMED])
-    share = f"{len(deadly):,} of {counted(len(rows), 'fight')}"
-    worst = "deadliest are" if deadly[1:] else "deadliest is"
-    return f"The odds are against the party in {share}. The {worst} {listed(names)}."
-
-
-def _party(party: Sequence[Member]) -> str:
-    fresh = any(each.creature.is_rolled_up for each in party)
-    return company(party) + (", with scores rolled afresh for each fight" if fresh else "")
-
-
-def _section(heading: str, items: Iterable[str]) -> list[Block]:
-    lines = [Text(f"- {item}") for item in dict.fromkeys(items)]
-    return [Text(heading, "heading"), *lines] if lines else []
-
-
-def _table(rows: Sequence[Fields], most: int) -> Table:
-    columns = {
-        "Room" if rows[0].room else "Foe": list(map(_marked, rows)),
-        "Party wins": list(map(_wins, rows)),
-        "Loses nobody": [percent(row.nobody_lost) for row in rows],
-        "If none flee": list(map(_if_none_flee, rows)),
-        "No end": [percent(row.stalemate) if row.stalemate >= 0.005 else "" for row in rows],
-        "Can take": [_can_take(row, most) for row in rows],
-    }
-    filled = {name: cells for name, cells in columns.items() if any(cells)}
-    return Table(list(filled), list(zip(*filled.values(), strict=True)))
-
-
-def _if_none_flee(row: Fields) -> str:
-    decides = row.win_without_routs is not None and flight_decides(row.win, row.win_without_routs)
-    return percent(row.win_without_routs) if decides else ""
-
-
-def _can_take(row: Fields, most: int) -> str:
-    if row.can_take is None:
-        return ""
-    return f"{most}+" if row.can_take == most else str(row.can_take)
-
-
-def _left_out(rules: Rules, party: Sequence[Member], rows: Sequence[Fields]) -> list[str]:
-    own = [(f"{each.creature.name}, of the party", each.creature) for each in party]
-    found = [(name, weighty_notes(rules, creature)) for name, creature in own]
-    found += [(row.name, _unasked(row)) for row in rows]
-    return [f"{name}: {cut_short(notes)}" for name, notes in found if notes]
-
-
-def _small_print(rules: Rules, rows: Sequence[Fields], seed: int) -> Iterator[str]:
-    if not rows:
-        return
-    if any(row.can_take is not None for row in rows):
-        yield f"Can take: the most of them at once that the party beats {SAFE:.0%} of the time."
-    if any(row.unsure for row in rows):
-        yield "?: unsure, so it is ranked by its worst case. Its other figures are on our guesses."
-    if any(map(_if_none_flee, rows)):
-        yield "If none flee: the party's wins with no routs, where they make a difference."
-    intervals = [row.interval for row in rows if row.interval]
-    solved = len(rows) - len(intervals)
-    how = conduct(rules, " or ".join(sorted({row.policy for row in rows})))
-    if solved:
-        how += f"{counted(solved, 'duel')} solved. "
-    if intervals:
-        margin = 50 * max(high - low for low, high in intervals)
-        how += (
-            f"{counted(len(intervals), 'fight')} sampled, with wins good to {margin:.1f} points. "
-        )
-    yield f"{how}How many the party can take is sampled. Seed {seed}."
+        row["label"] = f"{row.room}: {row.name}" if row.room else label

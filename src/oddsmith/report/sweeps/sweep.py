@@ -13,6 +13,7 @@ from oddsmith.studies.plans import SweepPlan
 from oddsmith.words import counted, listed, percent, some_of
 
 MOST_NAMED = 12
+_A_FEW_ROUTS = 0.03
 WITHIN_MARGIN = "within the margin, and may be no more than luck"
 _FIGURES = (
     "win",
@@ -25,6 +26,8 @@ _FIGURES = (
     "error",
     "unfinished",
     "unsure",
+    "routed",
+    "win_without_routs",
 )
 _UNDECIDED = {"stalemate": "Stalemate", "unfinished": "Unfinished"}
 
@@ -61,6 +64,7 @@ def sweep_of(
     left_out = some_of(list(dict.fromkeys(uncounted)), MOST_NAMED)
     guessed = list({each.name or "a creature": 0 for each in plan.creatures() if each.questions})
     small_print = notes(
+        _routs([outcome for _, outcome in fought]),
         f"Guessed: the questions on {some_of(guessed, MOST_NAMED)}." if guessed else "",
         f"Rules: {rules}. {methods([outcome for _, outcome in fought])}.",
         hint("Not counted: what {} lists", Command("show")) + f" for {left_out}."
@@ -89,6 +93,13 @@ def _doubts(outcome: Outcome) -> dict[str, object]:
         "win_range": None if outcome.error else list(outcome.win_range or [outcome.win] * 2),
         "questions": [Fields(id=name, asks=asks) for name, asks in outcome.questions],
     }
+
+
+def _routs(outcomes: Sequence[Outcome]) -> str:
+    wins, routs = sum(each.win for each in outcomes), sum(each.routed for each in outcomes)
+    if routs <= _A_FEW_ROUTS * wins or not wins:
+        return ""
+    return f"Routs: in {percent(min(1, routs / wins))} of side A's wins, side B only flees."
 
 
 def _if_unsure(outcomes: Sequence[Outcome]) -> Iterator[Text]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from oddsmith.engine.rules import Rules
 from oddsmith.lab.tally import NEGLIGIBLE, wilson
 from oddsmith.report.blocks import Bar, Block, Chart, Table, Text, notes
+from oddsmith.report.fights.verdicts import flight_decides
 from oddsmith.report.sweeps.sweep import (
     WITHIN_MARGIN,
     Label,
@@ -50,6 +51,7 @@ def trend(
     if judged:
         blocks = [
             Text(_limit(judged, until, reached) if until else _spread(judged), "lead"),
+            *_if_none_flee(judged, until, reached),
             # Of a single dial, the lead has said this already.
             *(_doubts(dials, outcomes) if until or len(dials) > 1 else ()),
             *most_stalemates([(row.name, row.outcome) for row in judged]),
@@ -97,6 +99,24 @@ def _limit(rows: Sequence[_Row], until: float, reached: str | None) -> str:
     return f"{lead} At {listed(close[:3])} it is too close to call." if close else lead
 
 
+def _if_none_flee(rows: Sequence[_Row], until: float | None, reached: str | None) -> Iterator[Text]:
+    if not (moved := [row for row in rows if _is_won_by_routs(row.outcome)]):
+        return
+    beaten = (row for row in rows if until and (row.outcome.loss_without_routs or 0) >= until)
+    first = next((told(row.label) for row in beaten), None)
+    if first and first != reached:
+        yield Text(f"That counts on routs. If nobody flees, it loses so often at {first}.")
+    else:
+        name, _, _, its = max(moved, key=lambda row: row.outcome.routed)
+        steadfast = percent(its.win_without_routs or 0)
+        yield Text(f"Many wins are routs. If nobody flees, side A wins {steadfast} ({name}).")
+
+
+def _is_won_by_routs(outcome: Outcome) -> bool:
+    steadfast = outcome.win_without_routs
+    return steadfast is not None and flight_decides(outcome.win, steadfast)
+
+
 def _doubts(dials: Sequence[Dial], outcomes: Sequence[Outcome]) -> Iterator[Text]:
     for dial in dials:
         lines = [[outcomes[row] for row in line] for line in along(dial, dials, outcomes).values()]
@@ -128,7 +148,11 @@ def _chart(rows: Sequence[_Row]) -> Chart:
 
 
 def _table(rows: Sequence[_Row]) -> Table:
-    columns = {"win": "A wins", "loss": "B wins", **undecided([row.outcome for row in rows])}
+    outcomes = [row.outcome for row in rows]
+    columns = {"win": "A wins", "loss": "B wins", **undecided(outcomes)}
+    is_known = all(each.win_without_routs is not None for each in outcomes)
+    if is_known and any(map(_is_won_by_routs, outcomes)):
+        columns["win_without_routs"] = "If none flee"
     cells: list[Sequence[str | Bar]] = [
         (*shown.values(), *shares(outcome, columns), rounds(outcome), Bar(outcome.win))
         for _, _, shown, outcome in rows

@@ -79,7 +79,7 @@ def read_front_matter(lines: Sequence[Line], source: str, rules: Rules, at: int)
         if page.text("statblock") != "inline" and (entry := fields.entry(page)):
             return Block(end + 1, [_heading_the_page(entry, first)])
         title = rendered(page.text("name", "title"))
-        heading = Line(first.number, "", first.place, title, Kind.HEADING)
+        heading = Line(first.number, "", first.place, title, Kind.HEADING, origin=first.origin)
         return Block(end + 1, [*fields.entries_within(page), heading])
     return Block(end + 1, [roster])
 
@@ -97,7 +97,7 @@ class _Fields:
     def of_a_fence(self, table: Table, first: Line) -> Part:
         borrowed, cells = table.text(*_BORROWS), self._own_cells(table)
         if borrowed and len(cells) == 1:
-            return Line(first.number, borrowed, first.place, borrowed)
+            return Line(first.number, borrowed, first.place, borrowed, origin=first.origin)
         entry = self._columns.entry(self._place, cells)
         if borrowed and not self._columns.scores_in(entry.stats).issuperset(self._columns.needed):
             raise UnreadableError(

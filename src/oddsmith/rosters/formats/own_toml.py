@@ -99,7 +99,7 @@ def as_toml(rules: Rules, lists: Mapping[str, Sequence[Member]], name_rules: boo
         heading["options"] = rules.settings
     text = [tomli_w.dumps(heading)]
     for key, members in lists.items():
-        for (creature, team, _), count in runs(members):
+        for (creature, team, *_), count in runs(members):
             fields = {
                 "name": creature.counted_name,
                 "stats": rules.game.write(creature),

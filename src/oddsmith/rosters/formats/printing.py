@@ -45,7 +45,7 @@ def mark(rules: Rules) -> str:
 
 def stat_blocks(members: Sequence[Member], rules: Rules) -> list[StatBlock]:
     blocks, last_team = [], ""
-    for (creature, team, _), count in runs(members):
+    for (creature, team, *_), count in runs(members):
         name = creature.name or NO_NAME
         name = f"{creature.head_count}x {name}" if creature.head_count else name
         if count > 1 or times(name).name != name:

@@ -15,12 +15,12 @@ from oddsmith.rosters.text.reader import MOST_LINES, PASTED, read_text
 from oddsmith.words import quoted, tidy
 
 MOST_FILES = 5000
+LARGEST_PDF = 256 * 2**20
 
-_SUFFIXES = (".md", ".markdown", ".txt", ".text", ".csv", ".tsv", ".xlsx", ".json", ".toml")
+_SUFFIXES = tuple(f".{it}" for it in "md markdown txt text csv tsv xlsx json toml pdf".split())  # noqa: SIM905
 _PRINTED, _HEAD = re.compile(r"Oddsmith\s+stat\s+blocks\s+for\s"), 4000
 _NOT_READ = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as xlsx or CSV",
-    b"%PDF": "a PDF. Copy its text into a .txt file",
     b"{\\rtf": "rich text. Save it as plain text",
 }
 
@@ -49,25 +49,38 @@ def own_document(thing: str, open_files: bool = True) -> tuple[dict[str, Any], s
 
 
 def is_a_workbook(data: bytes, name: str) -> bool:
-    """True for xlsx and False for text. A PDF, RTF or old Office file is refused."""
+    """Whether it is an xlsx. An RTF or an old Office file is refused."""
     for start, advice in _NOT_READ.items():
         if data.startswith(start):
             raise UnreadableError(f"{name} is {advice}.")
     return data.startswith(b"PK\x03\x04")
 
 
+def text_of(data: bytes, name: str) -> tuple[str, str]:
+    """The text of a PDF or of a text file, and any encoding that was guessed for it."""
+    if not files.is_a_pdf(data):
+        return files.decode(data, name)
+    from oddsmith.rosters.formats.pdf_layout import as_markdown
+
+    return as_markdown(data, name), ""
+
+
 def _read_one(name: str, rules: Rules, known: Known) -> Roster:
-    data = files.read_bytes(name)
+    data = files.read_bytes(name, LARGEST_PDF if _is_named_pdf(name) else files.LARGEST_FILE)
     if is_a_workbook(data, name):
         from oddsmith.rosters.formats.workbooks import read_workbook
 
         return read_workbook(data, name, rules)
-    text, guessed = files.decode(data, name)
+    text, guessed = text_of(data, name)
     roster = _read_any(text, name, rules, known, tidy(PurePath(name).stem))
     if guessed:
         advice = "If a name looks wrong, save it as UTF-8"
         roster.cautions.append(Caution(Gravity.ASIDE, f"{name} was read as {guessed}. {advice}."))
     return roster
+
+
+def _is_named_pdf(name: files.PathLike) -> bool:
+    return PurePath(name).suffix.lower() == ".pdf"
 
 
 def _read_any(text: str, source: str, rules: Rules, known: Known, title: str = "") -> Roster:
@@ -94,7 +107,7 @@ def _read_folder(folder: Path, rules: Rules) -> Roster:
         if seen + len(paths) > MOST_FILES:
             raise LimitError(f"{folder} has over {MOST_FILES:,} files. Name a smaller folder.")
     paths = sorted(path for path in paths if path.is_file())
-    if sum(path.stat().st_size for path in paths) > files.LARGEST_FILE:
+    if sum(path.stat().st_size for path in paths if not _is_named_pdf(path)) > files.LARGEST_FILE:
         raise LimitError(f"{folder} holds over {files.LARGEST_FILE >> 20} MB. Name a smaller one.")
     roster = Roster(str(folder))
     for path in paths:
@@ -103,7 +116,9 @@ def _read_folder(folder: Path, rules: Rules) -> Roster:
             found = _read_one(str(path), rules, NOBODY)
         except (UnreadableError, LimitError) as error:
             found = Roster(str(path), problems=[error])
-        if found.problems and found.is_for_another_game and not found.members:
+        # A folder's PDFs are often only its maps.
+        is_beside_the_point = found.is_for_another_game or _is_named_pdf(path)
+        if found.problems and is_beside_the_point and not found.members:
             roster.cautions.append(Caution(Gravity.DOUBT, f"Passed over: {found.problems[0]}"))
         else:
             roster.include(found)

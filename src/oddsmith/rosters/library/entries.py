@@ -1,4 +1,4 @@
-"""Format 2 of a library's entries. Whatever this has written must always open: docs/library.md."""
+"""Format 3 of a library's entries. Whatever this has written must always open: docs/library.md."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -19,15 +19,17 @@ from oddsmith import registry
 from oddsmith.catalogue import HOUSE_RULES, StoredEntry, spoiled_entry
 from oddsmith.engine.fight import MOST_A_SIDE, Member
 from oddsmith.engine.rules import Rules
-from oddsmith.errors import UnreadableError, located, within
+from oddsmith.errors import OddsmithError, UnreadableError, located, within
 from oddsmith.front import Argument, hint
 from oddsmith.rosters import random_party
+from oddsmith.rosters.adventure import title_for_answers
 from oddsmith.rosters.counts import without_count
-from oddsmith.rosters.roster import LONGEST_NAME
+from oddsmith.rosters.meetings import Foes, Meeting
+from oddsmith.rosters.roster import LONGEST_NAME, MOST_IN_AN_ADVENTURE, Roster
 from oddsmith.rosters.written import read_back, runs
 from oddsmith.words import fold, quoted, tidy
 
-Kind = Literal["creature", "party", "encounter", "house rules", "answers"]
+Kind = Literal["creature", "party", "encounter", "house rules", "answers", "adventure"]
 Tidy = Annotated[str, AfterValidator(tidy)]
 
 _FILLED: dict[Kind, set[str]] = {
@@ -36,6 +38,7 @@ _FILLED: dict[Kind, set[str]] = {
     "encounter": {"a", "b"},
     "house rules": {"text"},
     "answers": {"answers"},
+    "adventure": {"adventure"},
 }
 
 
@@ -65,8 +68,45 @@ class KeptCreature(_Record):
         return [Member(creature, self.team)] * self.count
 
 
+class KeptFoes(_Record):
+    name: Tidy
+    number: str = "1"
+    which: int = Field(default=0, ge=0)
+
+    @model_validator(mode="after")
+    def _has_a_head_count(self) -> Self:
+        try:
+            Foes(self.name, self.number).heads  # noqa: B018
+        except (OddsmithError, ValueError):
+            raise ValueError(f"its number is 1 to {MOST_A_SIDE}, or dice") from None
+        return self
+
+
+class KeptMeeting(_Record):
+    """`readings` has who is there by our best guess, and then by any other reading."""
+
+    name: Tidy
+    is_a_room: bool = True
+    place: Tidy = ""
+    readings: list[list[KeptFoes]] = Field(min_length=1, max_length=26)
+    text: Tidy = ""
+
+    def meeting(self) -> Meeting:
+        best, *others = (tuple(Foes(**dict(it)) for it in each) for each in self.readings)
+        return Meeting(self.name, self.is_a_room, best, self.place, tuple(others), self.text)
+
+
+class KeptAdventure(_Record):
+    """`title` is what its answers are kept under. `unread` has each fault, by any name it has."""
+
+    title: Tidy
+    creatures: list[KeptCreature] = Field(min_length=1, max_length=MOST_IN_AN_ADVENTURE)
+    meetings: list[KeptMeeting] = Field(default=[], max_length=MOST_IN_AN_ADVENTURE)
+    unread: list[tuple[Tidy, Tidy]] = []
+
+
 class Kept(_Record):
-    """`rules` and `options` are those it was read under. Only an encounter brings them along."""
+    """It was read under `rules` and `options`, which an encounter or an adventure keeps to."""
 
     name: Tidy
     kind: Kind
@@ -75,12 +115,13 @@ class Kept(_Record):
     a: list[KeptCreature] = Field(default=[], max_length=MOST_A_SIDE)
     b: list[KeptCreature] = Field(default=[], max_length=MOST_A_SIDE)
     text: str = ""
-    # The ability words that the user gave for each sentence of a creature's notes.
+    # What the user said of each sentence of a creature's notes, or of each room of an adventure.
     answers: dict[Tidy, Tidy] = {}
+    adventure: KeptAdventure | None = None
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
-        filled = {field for field in ("a", "b", "text", "answers") if getattr(self, field)}
+        filled = {field for some in _FILLED.values() for field in some if getattr(self, field)}
         if filled != _FILLED[self.kind]:
             raise ValueError(f"its kind calls for just {' and '.join(sorted(_FILLED[self.kind]))}")
         if self.kind == "creature" and sum(each.count for each in self.a) > 1:
@@ -97,6 +138,21 @@ class Kept(_Record):
         within(max(len(a), len(b)), 0, MOST_A_SIDE, "The size of a side")
         return a, b
 
+    def roster(self, rules: Rules) -> Roster:
+        """All of its creatures; and of an adventure, its rooms and what could not be read."""
+        if not (kept := self.adventure):
+            return Roster(self.name, [member for side in self.sides(rules) for member in side])
+        faults = [(name, UnreadableError(fault)) for name, fault in kept.unread]
+        return Roster(
+            self.name,
+            [member for each in kept.creatures for member in each.members(rules)],
+            problems=[fault for _, fault in faults],
+            unreadable={fold(name): fault for name, fault in faults if name},
+            title=kept.title,
+            meetings=[each.meeting() for each in kept.meetings],
+            is_an_adventure=True,
+        )
+
     def is_same(self, other: "Kept") -> bool:
         """A creature is the same under whichever preset of its game it was read."""
         passed_over = {"name"} if self.b or self.text else {"name", "rules", "options"}
@@ -107,7 +163,7 @@ class Kept(_Record):
         _check_name(self.name, self.kind)
         with located(self.name):
             rules = self.its_rules()
-            self.sides(rules)
+            self.roster(rules)
         entry = self.model_dump_json(exclude_defaults=True)
         return StoredEntry(self.name, self.kind, rules.game.name, entry)
 
@@ -131,14 +187,46 @@ def from_members(
         name=name,
         kind=kind,
         rules=rules.preset,
-        options=json.loads(json.dumps(rules.settings, default=str)),
-        a=list(_written(a, rules)),
-        b=list(_written(b, rules)),
+        options=_options_of(rules),
+        a=list(written(a, rules)),
+        b=list(written(b, rules)),
     )
 
 
-def _written(members: Sequence[Member], rules: Rules) -> Iterator[KeptCreature]:
-    for (creature, team, _), count in runs(members):
+def from_adventure(name: str, rules: Rules, roster: Roster) -> Kept:
+    names = {id(fault): key for key, fault in roster.unreadable.items()}
+    meetings = [
+        KeptMeeting(
+            name=each.name,
+            is_a_room=each.is_a_room,
+            place=each.place,
+            readings=[
+                [KeptFoes(**it._asdict()) for it in way] for way in (each.foes, *each.others)
+            ],
+            text=each.text,
+        )
+        for each in roster.meetings
+    ]
+    creatures = list(written(roster.members, rules))
+    within(max(len(creatures), len(meetings)), 1, MOST_IN_AN_ADVENTURE, "The size of an adventure")
+    adventure = KeptAdventure(
+        title=title_for_answers(roster),
+        creatures=creatures,
+        meetings=meetings,
+        unread=[(names.get(id(fault), ""), str(fault)) for fault in roster.problems],
+    )
+    options = _options_of(rules)
+    return Kept(
+        name=name, kind="adventure", rules=rules.preset, options=options, adventure=adventure
+    )
+
+
+def _options_of(rules: Rules) -> dict[str, JsonValue]:
+    return dict(json.loads(json.dumps(rules.settings, default=str)))
+
+
+def written(members: Sequence[Member], rules: Rules) -> Iterator[KeptCreature]:
+    for (creature, team, *_), count in runs(members):
         yield KeptCreature(
             name=creature.counted_name,
             stats=rules.game.write(creature),

@@ -1,16 +1,24 @@
 """Look names up in the user's library. One that cannot be opened is a warning, and has no names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from oddsmith import catalogue
-from oddsmith.catalogue import ANSWERS, HOUSE_RULES, Label, SpoiledEntryError, StoredEntry
+from oddsmith.catalogue import (
+    ADVENTURE,
+    ANSWERS,
+    HOUSE_RULES,
+    Label,
+    SpoiledEntryError,
+    StoredEntry,
+)
 from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, located
 from oddsmith.front import Argument, hint
-from oddsmith.rosters.roster import LONGEST_NAME
+from oddsmith.rosters.roster import LONGEST_NAME, Roster
 from oddsmith.words import fold
 
 if TYPE_CHECKING:
@@ -30,6 +38,7 @@ class Library:
         self.fault = ""
         self._rows: dict[str, StoredEntry | None] = {}
         self._sides: dict[tuple[str, Rules], Sides] = {}
+        self._rosters: dict[tuple[str, Rules], Roster] = {}
 
     def row(self, name: str) -> StoredEntry | None:
         if len(name) > 2 * LONGEST_NAME:
@@ -58,8 +67,29 @@ class Library:
         a, b = self._sides[row.name, rules]
         return list(a), list(b)
 
-    def names(self, rules: Rules | None) -> list[str]:
-        return [label.name for label in self._labels.values() if _is_for(label, rules)]
+    def roster(self, name: str, rules: Rules) -> Roster | None:
+        """The creatures of an entry for this game, with any rooms."""
+        row = self.row(name)
+        if not row or not _is_for(row, rules):
+            return None
+        if (row.name, rules) not in self._rosters and (entry := self.entry(name)):
+            with located(f"{row.name}, in your library"):
+                self._rosters[row.name, rules] = entry.roster(rules)
+        return self._rosters[row.name, rules]
+
+    def adventure(self, name: str, rules: Rules) -> Roster | None:
+        row = self.row(name)
+        return self.roster(name, rules) if row and row.kind == ADVENTURE else None
+
+    def adventures(self, rules: Rules) -> Iterator[Roster]:
+        """Each that is for this game and is not damaged."""
+        for name in self.names(rules, ADVENTURE):
+            with suppress(OddsmithError):
+                yield from filter(None, [self.roster(name, rules)])
+
+    def names(self, rules: Rules | None, kind: str = "") -> list[str]:
+        labels = (label for label in self._labels.values() if kind in ("", label.kind))
+        return [label.name for label in labels if _is_for(label, rules)]
 
     def why_not(self, name: str, rules: Rules) -> str:
         """A sentence, if the library has this name but it is no creature of these rules."""

@@ -51,7 +51,8 @@ class Documents:
         if self._lines[at + length - 1].kind == Kind.HEADING and length > 1:
             length -= 1  # it heads what follows
         with roster.row("", self._texts[at]):
-            character = read_typed_sheet(self._texts[at : at + length], at + 1, self._ogres(at))
+            texts, first = self._texts[at : at + length], self._lines[at].origin
+            character = read_typed_sheet(texts, first, self._ogres(at))
             count, name, _ = times(character.name)
             roster.add(character, name, count=count)
         return at + length
@@ -71,7 +72,7 @@ class Documents:
             return 0
         text = self._whole[self._offsets[at] : self._offsets[end]]
         with roster.row(""):
-            document = parse_toml(text, self._source, at + 1)
+            document = parse_toml(text, self._source, self._lines[at].origin)
             if own_toml.is_ours(document):
                 roster.include(own_toml.read_own(document, self._source, self._rules))
                 if document.keys() & {"rules", "options", "a", "b"}:
@@ -82,7 +83,7 @@ class Documents:
             else:
                 from oddsmith.rosters.ogres.toml_sheets import read_sheet
 
-                roster.add(read_sheet(text, self._source, at + 1, self._ogres(at)))
+                roster.add(read_sheet(text, self._source, self._lines[at].origin, self._ogres(at)))
         return end
 
     def _toml_extent(self, at: int) -> tuple[int, set[str]]:
@@ -127,7 +128,9 @@ class Documents:
         end = at + self._whole.count("\n", start, stop) + 1
         if rest := self._whole[stop : self._offsets[end]].strip(" \t\n,;]"):
             roster.warn(
-                Gravity.DOUBT, f"line {end}", f"{quoted(rest)}, after the JSON, is not used."
+                Gravity.DOUBT,
+                self._lines[end - 1].place or "line 1",
+                f"{quoted(rest)}, after the JSON, is not used.",
             )
         return end
 

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 LONGEST_READ = 2 * LONGEST_LINE
+# Text that is made from a PDF has this at the end of the first line of each page.
+PAGE_MARK = "<!-- page {} -->"
 
+_PAGE_MARK = re.compile(" " + PAGE_MARK.format(r"(\d{1,6})") + "$", re.M)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|%%[^%]*+%%", re.S)
 # A chat lets a fence share its line with the text.
 _FENCE_IN_A_LINE = re.compile(r"^```(?= ?[^\s`]++ ++\S)|(?<=[^`\s])```[ \t]*+$", re.M)
@@ -58,7 +61,8 @@ class Line:
     """A line as typed (`raw`) and as shown (`text`, empty for a blank, fence, rule or comment).
 
     `depth` is a heading's level, or the number of lists that the line is inside. `count` is a
-    `3x` that was typed in front of a paste.
+    `3x` that was typed in front of a paste. Once wrapped lines are joined, `number` counts those
+    that are left, and `origin` is where this one was typed.
     """
 
     number: int
@@ -71,6 +75,7 @@ class Line:
     italic: bool = False
     cells: tuple[str, ...] = ()
     count: int = 0
+    origin: int = 0
 
     @property
     def is_item(self) -> bool:
@@ -80,9 +85,13 @@ class Line:
 def lines_of(text: str) -> list[Line]:
     # Block quotes are unwrapped here, since markdown-it's own rule for them takes quadratic time.
     text = _FENCE_IN_A_LINE.sub("", _QUOTED.sub("", text))
-    lines = [Line(number, raw) for number, raw in enumerate(text.split("\n"), 1)]
+    lines, page = list[Line](), ""
+    for number, raw in enumerate(text.split("\n"), 1):
+        if mark := _PAGE_MARK.search(raw):
+            raw, page = raw[: mark.start()], f"page {mark[1]}"
+        lines.append(Line(number, raw, page or f"line {number}", origin=number))
     for line in lines:
-        line.place = f"line {line.number}" if len(lines) > 1 else ""
+        line.place = line.place if len(lines) > 1 else ""
         if count := _COUNT_IN_FRONT.match(line.raw):
             line.count, line.raw = int(count[1]), line.raw[count.end() :]
     text = _COMMENT.sub(

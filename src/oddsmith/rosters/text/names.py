@@ -106,8 +106,8 @@ def with_head_count(members: list[Member], count: HeadCount | None) -> list[Memb
 
 def add_named(roster: Roster, place: str, found: Sequence[Named]) -> None:
     for members, (count, _, remark), aside in found:
-        for creature, team, _ in members:
-            roster.add(creature, notes=[aside], team=team, count=count)
+        for member in members:
+            roster.add(member.creature, notes=[aside], team=member.team, count=count)
         if remark:
             roster.warn(Gravity.DOUBT, place, remark)
 
@@ -115,8 +115,8 @@ def add_named(roster: Roster, place: str, found: Sequence[Named]) -> None:
 class Names:
     """Finds the lines that name creatures, and looks them up: among the `described` first."""
 
-    def __init__(self, known: Known, described: Roster) -> None:
-        self._known, self._described, self._source = known, described, described.source
+    def __init__(self, known: Known, described: Roster | None, source: str) -> None:
+        self._known, self._described, self._source = known, described or Roster(source), source
         self.lines: set[int] = set()
         self._unknown = 0
 

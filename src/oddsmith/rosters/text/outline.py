@@ -70,10 +70,7 @@ def give_notes(parts: Sequence[Part], names: Container[int], taken: Container[in
 
 
 def _note(notes: list[str], line: Line) -> None:
-    wrapped = line.kind == Kind.TEXT and line.text[0].islower() and line.depth <= 1
-    if notes and wrapped and notes[-1][-1] not in ".!?)" and len(notes[-1]) > 40:
-        notes[-1] += f" {line.text}"
-    elif not titles.is_label(line.text):
+    if not titles.is_label(line.text):
         notes.append(line.text.replace("\t", ": ", 1))
 
 

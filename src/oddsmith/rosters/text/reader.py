@@ -3,9 +3,12 @@
 Every line ends up as part of a creature, as a note on one, or in the roster's `unused`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
 from functools import partial
 
+from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import LimitError
 from oddsmith.games.odd.signatures import is_odd
@@ -15,14 +18,22 @@ from oddsmith.rosters.formats.columns import Columns
 from oddsmith.rosters.formats.front_matter import read_front_matter
 from oddsmith.rosters.formats.spreadsheets import Spreadsheets
 from oddsmith.rosters.odd.showdown import Pastes
-from oddsmith.rosters.roster import MOST_CREATURES, Caution, Gravity, Roster, Unused
+from oddsmith.rosters.roster import (
+    MOST_CREATURES,
+    MOST_IN_AN_ADVENTURE,
+    Caution,
+    Gravity,
+    Roster,
+    Unused,
+    just_one,
+)
 from oddsmith.rosters.text import outline
 from oddsmith.rosters.text.blocks import Entry, Part, Reader
 from oddsmith.rosters.text.documents import Documents
 from oddsmith.rosters.text.lines import LONGEST_READ, Kind, Line, lines_of
 from oddsmith.rosters.text.names import NOBODY, Known, Names
-from oddsmith.rosters.text.rooms import headings_over, rooms_of
 from oddsmith.rosters.text.stat_blocks import StatBlocks, read_entry
+from oddsmith.rosters.text.wrapping import Wrapping
 from oddsmith.words import counted, quoted, tidy
 
 PASTED = "the pasted text"
@@ -39,9 +50,23 @@ def read_text(text: str, source: str, rules: Rules, known: Known, title: str = "
     # Any of them may be a creature, and finding that out would take half a minute.
     if sum(bool(line.strip()) for line in text.split("\n")) > MOST_CREATURES:
         raise LimitError(f"{source} has over {MOST_CREATURES:,} lines of text. Split it up.")
-    lines = lines_of(text)
-    described = read_text(text, source, rules, NOBODY, title) if known.own_first else None
-    names = Names(known, described or Roster(source))
+    lines = _unwrapped(lines_of(text), source, rules)
+
+    def read(names: Known, described: Roster | None) -> Roster:
+        return _read_lines(list(map(copy, lines)), source, rules, names, title, described)
+
+    if not known.own_first:
+        roster = read(known, None)
+        if not any(each.is_a_room and each.foes for each in roster.meetings):
+            return roster
+    return read(known, read(NOBODY, None))
+
+
+def _read_lines(
+    lines: list[Line], source: str, rules: Rules, known: Known, title: str, described: Roster | None
+) -> Roster:
+    """In an adventure, a name means one of the creatures that it has `described`, if it can."""
+    names = Names(known, described, source)
     parts = list(_split(lines, source, title or PASTED, rules, names))
     names.find(parts)
     used = outline.give_titles(parts, names.lines)
@@ -52,45 +77,78 @@ def read_text(text: str, source: str, rules: Rules, known: Known, title: str = "
         entries[0].name = title
     headings = (line.text for line in lines if line.kind == Kind.HEADING)
     labels = labels_among([entry.name for entry in entries], headings)
-    kept = [
-        (heading, part)
-        for heading, part in zip(headings_over(parts, used), parts, strict=True)
-        if not (isinstance(part, Line) and part.number in used)
-    ]
+    kept = [at for at, it in enumerate(parts) if not (isinstance(it, Line) and it.number in used)]
     found = [
         read_entry(part, source, rules, labels) if isinstance(part, Entry) else part
-        for _, part in kept
+        for part in map(parts.__getitem__, kept)
     ]
-    roster, unused, placed = Roster(source), [], []
-    for (heading, part), read in zip(kept, names.looked_up(found), strict=True):
+    roster, unused, placed = Roster(source), [], {}
+    own = {
+        just_one(member.creature)
+        for each in (found if described else ())
+        for member in (each.members if isinstance(each, Roster) else ())
+    }
+    for at, read in zip(kept, names.looked_up(found), strict=True):
         if isinstance(read, Line):
             unused.append(read)
-        else:
-            first = len(roster.members)
-            roster.include(read)
-            placed.append((heading, part, range(first, len(roster.members))))
-    roster.rooms += rooms_of(placed)
+            continue
+        placed[at] = read.members
+        # In an adventure, the name of its own creature only says who is met.
+        is_a_mention = own and isinstance(parts[at], Line)
+        is_a_mention = is_a_mention and all(just_one(it.creature) in own for it in read.members)
+        roster.include(replace(read, members=[]) if is_a_mention else read)
     for line in lines:
         if line.number in notes and looks_counted(line.text):
             advice = "If it means creatures, give their stat line"
             roster.warn(Gravity.DOUBT, line.place, f"{quoted(line.text)} is only a note. {advice}.")
-    _name_the_unused(roster, unused)
+    roster.unused += (Unused(source, line.origin, tidy(line.text)) for line in unused)
+    if len(placed) < len(parts) or (own and names.lines):
+        _add_meetings(roster, parts, placed, used)
+    if not (known.own_first and roster.is_an_adventure):
+        _warn_of_the_unused(roster, unused)
     _refuse_scores_out_of_reach(roster, parts, Columns(rules))
     return roster
+
+
+def _add_meetings(
+    roster: Roster, parts: Sequence[Part], placed: Mapping[int, list[Member]], used: set[int]
+) -> None:
+    from oddsmith.rosters.text.rooms import find_meetings
+
+    if len(set(map(id, roster.members))) <= MOST_IN_AN_ADVENTURE:
+        titles = {part.title.number for part in parts if isinstance(part, Entry) and part.title}
+        find_meetings(roster, parts, placed, titles & used)
+
+
+def _unwrapped(lines: list[Line], source: str, rules: Rules) -> list[Line]:
+    """The lines with wrapped prose joined. Lines in a format of their own are left as they are."""
+    wrapping = Wrapping(lines, Columns(rules))
+    if not wrapping.tails:
+        return lines
+    readers, claimed, at = _formats(lines, source, PASTED, rules), set[int](), 0
+    while at < len(lines):
+        block = next(filter(None, (read(at) for read in readers if lines[at].raw.strip())), None)
+        claimed.update(range(at + 1, block.end + 1) if block else ())
+        at = block.end if block else at + 1
+    return wrapping.rejoined(claimed)
+
+
+def _formats(lines: Sequence[Line], source: str, title: str, rules: Rules) -> list[Reader]:
+    pastes = Pastes(lines, source, rules, title) if is_odd(rules) else None
+    return [
+        partial(read_front_matter, lines, source, rules),
+        Documents(lines, source, rules, pastes).read,
+        *([pastes.read] if pastes else []),
+        Spreadsheets(lines, source, rules).read,
+    ]
 
 
 def _split(
     lines: Sequence[Line], source: str, title: str, rules: Rules, names: Names
 ) -> Iterator[Part]:
     """Blocks, and each line of text that is in none."""
-    pastes = Pastes(lines, source, rules, title) if is_odd(rules) else None
-    readers: list[Reader] = [
-        partial(read_front_matter, lines, source, rules),
-        Documents(lines, source, rules, pastes).read,
-        *([pastes.read] if pastes else []),
-        Spreadsheets(lines, source, rules).read,
-        StatBlocks(lines, rules, names.are_known).read,
-    ]
+    stat_blocks = StatBlocks(lines, rules, names.are_known)
+    readers = [*_formats(lines, source, title, rules), stat_blocks.read]
     at = count = 0
     while at < len(lines):
         line = lines[at]
@@ -102,7 +160,7 @@ def _split(
                 count = 0
             yield part
     if count:
-        yield Line(len(lines), "", text=f"{count}x")
+        yield Line(len(lines), "", text=f"{count}x", origin=lines[-1].origin)
 
 
 def _multiplied(part: Part, count: int, names: Names) -> bool:
@@ -118,12 +176,11 @@ def _multiplied(part: Part, count: int, names: Names) -> bool:
     return True
 
 
-def _name_the_unused(roster: Roster, lines: Sequence[Line]) -> None:
-    """Record the lines that no creature uses, and warn of those that are not headings."""
-    roster.unused += (Unused(roster.source, line.number, tidy(line.text)) for line in lines)
+def _warn_of_the_unused(roster: Roster, lines: Sequence[Line]) -> None:
+    """Warn of the lines that no creature uses, other than headings."""
     said = [line for line in lines if line.kind != Kind.HEADING]
     if said:
-        shown = [f"no. {line.number}, {quoted(line.text, 40)}" for line in said[:_SHOWN]]
+        shown = [f"{it.place or 'line 1'}, {quoted(it.text, 40)}" for it in said[:_SHOWN]]
         more = "; and others" if said[_SHOWN:] else ""
         text = f"{counted(len(said), 'line')} that no creature uses: {'; '.join(shown)}{more}"
         gravity = Gravity.DOUBT if len(said) == len(lines) else Gravity.ASIDE

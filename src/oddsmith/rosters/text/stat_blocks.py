@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from oddsmith.engine.contract import Column, Creature
 from oddsmith.engine.rules import Rules
@@ -22,6 +22,7 @@ from oddsmith.rosters.written import (
     NO_TEAM,
     NOT_COUNTED,
     QUESTION,
+    ROOMS,
     TEAM,
 )
 from oddsmith.words import quoted, tidy
@@ -67,6 +68,9 @@ class StatBlocks:
         if self._heads_a_team(at):
             self._team = first.text.removeprefix(NO_TEAM).removeprefix(TEAM)
             return Block(at + 1)
+        if first.text == ROOMS:
+            listed = takewhile(lambda line: line.is_item, islice(self._lines, at + 1, None))
+            return Block(at + 1 + len(list(listed)))
         stats = _scores_of(first)
         is_stat_line = self._rules.game.is_stat_line
         if not (is_stat_line(stats) or self._scores_starting(stats) or _has_a_typo(stats)):
@@ -188,7 +192,8 @@ def read_entry(entry: Entry, source: str, rules: Rules, labels: Container[str] =
         if entry.number:
             name = f"{entry.name or 'Creature'} ({entry.number})"
         count, name, remark = head_count(name, doubtful=name in labels)
-        if remark and creature.is_a_crowd and _are_many(count, name):
+        rolled, _ = rolled_times(name)
+        if remark and creature.is_a_crowd and are_one_crowd(rolled.most // 2 if rolled else count):
             remark = f"{quoted(entry.name or name)} is read as one crowd, which fights as one."
             count, name = 1, without_count(name)
         if remark and entry.count > 1:
@@ -201,10 +206,9 @@ def read_entry(entry: Entry, source: str, rules: Rules, labels: Container[str] =
     return roster
 
 
-def _are_many(count: int, name: str) -> bool:
-    """Whether a head count is of one crowd: twelve rowers are, but two giants are not."""
-    rolled, _ = rolled_times(name)
-    return (rolled.most // 2 if rolled else count) >= _LEAST_IN_A_CROWD
+def are_one_crowd(count: int) -> bool:
+    """Whether so many of a detachment are one crowd: twelve rowers are, but two giants are not."""
+    return count >= _LEAST_IN_A_CROWD
 
 
 def _armed(entry: Entry, rules: Rules) -> tuple[Creature, list[str]]:

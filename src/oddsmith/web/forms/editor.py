@@ -45,9 +45,9 @@ def load_kept(form: Form, name: str) -> None:
 
 def keep(form: Form, rules: Rules) -> str:
     """Keep the form's creature in the library, empty the form, and return the creature's name."""
-    name = editing.keep_edited(rules, fields(form), form["edit.was"], form["edit.entry"])
+    name, warnings = editing.keep_edited(rules, fields(form), form["edit.was"], form["edit.entry"])
     clear(form)
-    form.tell(FIELD, f"{name} is kept in your library.")
+    form.tell(FIELD, f"{name} is kept in your library.", *warnings)
     return name
 
 

@@ -22,6 +22,10 @@ def inputs(form: Form) -> Values:
     if form.do == "correct":
         with form.beside(editor.FIELD):
             editor.load_kept(form, form.to)
+    elif form.do == "join":
+        form["edit.was"], form["edit.card"] = editing.newcomer_to(form.to), ""
+    elif form.do == "show-all":
+        form["all"] = "yes"
     texts = [form["paste"]] if form["paste"].strip() else []
     rules, values = rules_panel.panel(form, texts)
     with form.beside("paste"):
@@ -41,13 +45,15 @@ def inputs(form: Form) -> Values:
     with form.beside("paste"):
         read = editing.read_paste(rules, form["paste"])
     cards = list(_cards(rules, read.members).items())
+    most = len(cards) if form["all"] else _MOST_CARDS
     return {
         **values,
         **editor.editor(form, _editing_rules(form, rules)),
         **_listing(form),
-        "cards": {card: next(understood(rules, members)) for card, members in cards[:_MOST_CARDS]},
-        "more_cards": len(cards[_MOST_CARDS:]),
+        "cards": {card: next(understood(rules, members)) for card, members in cards[:most]},
+        "more_cards": len(cards[most:]),
         "doubts": read.warnings,
+        "adventure": (read.title or "An adventure") if read.is_an_adventure else "",
     }
 
 
@@ -61,11 +67,12 @@ def _obey_the_paste(form: Form, rules: Rules) -> None:
             with blamed("filter"):
                 raise UnreadableError("First keep what is in the box, or empty it.")
         form["paste"], form["party-name"] = editing.party_as_text(form.to), form.to
-    elif form.do in ("keep-each", "keep-party"):
+    elif form.do in ("keep-each", "keep-party", "keep-adventure"):
+        name = name or form.to
         if form.do == "keep-party" and not name:
             with blamed("party-name"):
                 raise UnreadableError("Give them a name, such as Tuesday's party.")
-        party = name if form.do == "keep-party" else None
+        party = None if form.do == "keep-each" else name
         change = editing.keep_paste(rules, text, party, bool(form.take("replace")))
         form.tell("paste", str(change).replace("\n", " "), *change.warnings)
         form["paste"] = form["party-name"] = form["edit.card"] = ""
@@ -121,7 +128,12 @@ def _listing(form: Form) -> Values:
         found = library.entries()
         entries = [each for each in found.entries if wanted in fold(f"{each.name} {each.kind}")]
         form.tell("filter", *found.warnings)
-    return {"entries": entries[:_MOST_CARDS], "more_entries": len(entries[_MOST_CARDS:])}
+    adventures = (each.name for each in entries[:_MOST_CARDS] if each.kind == "adventure")
+    return {
+        "entries": entries[:_MOST_CARDS],
+        "more_entries": len(entries[_MOST_CARDS:]),
+        "bestiaries": {name: editing.creatures_in(name) for name in adventures},
+    }
 
 
 PAGE = Page(inputs)

@@ -2,10 +2,11 @@
 
 import oddsmith
 from oddsmith.api import library
-from oddsmith.api.lineups import CardReader, read_adventure, written
+from oddsmith.api.lineups import CardReader, read_adventure, rooms_of, written
 from oddsmith.engine.rules import Rules
-from oddsmith.errors import blamed
+from oddsmith.errors import UnreadableError, blamed
 from oddsmith.report.fights.threats import Prep
+from oddsmith.report.result import Fields
 from oddsmith.web import workers
 from oddsmith.web.forms import rules_panel
 from oddsmith.web.forms.form import Answer, Form, Page, Values
@@ -18,18 +19,43 @@ _MOST_LINKED = 300
 
 
 def inputs(form: Form) -> Values:
+    if form.do == "take-adventure":
+        _take(form)
     rules, values = rules_panel.panel(form, _texts(form))
-    adventure = None
+    if form.do == "keep-adventure":
+        with form.beside("adventure-name"):
+            _keep(form, rules)
+    adventure, rooms = None, list[Fields]()
     with form.beside("adventure"):
         adventure = read_adventure(rules, form["adventure"])
+        rooms = rooms_of(rules, adventure)
+    is_new = bool(adventure and adventure.is_an_adventure and "\n" in form["adventure"].strip())
     return {
         **values,
         "party": Lineup(form, "party").shown(rules),
         "night": Lineup(form, "night", of_fights=True).shown(rules, adventure),
         "kept": library.names(),
+        "adventures": library.adventures(),
+        "rooms": rooms[:_MOST_LINKED],
+        "unkept": (adventure.title or "An adventure") if adventure and is_new else "",
         "views": _VIEWS,
         "rests": _RESTS,
     }
+
+
+def _take(form: Form) -> None:
+    with form.beside("adventure"):
+        if "\n" in form["adventure"].strip():
+            raise UnreadableError("First keep what is in the box, or empty it.")
+        form["adventure"] = form.to
+
+
+def _keep(form: Form, rules: Rules) -> None:
+    """Its name then stands for it, which is quicker to read than its text."""
+    name, replace = form["adventure-name"].strip() or form.to, bool(form.take("replace"))
+    change = library.add(form["adventure"], name=name, replace=replace, rules=rules)
+    form.tell("adventure", str(change))
+    form["adventure"], form["adventure-name"] = name, ""
 
 
 def answer(form: Form) -> Answer | None:
@@ -40,9 +66,10 @@ def answer(form: Form) -> Answer | None:
     if form["view"] == "night":
         with blamed("adventure"):
             reader.adventure = read_adventure(rules, form["adventure"])
-        if not (foes := Lineup(form, "night", of_fights=True).groups(reader)):
+        chosen = Lineup(form, "night", of_fights=True).groups(reader)
+        if not (chosen or (reader.adventure and reader.adventure.is_an_adventure)):
             return None
-        rest = form["rest"] or "short"
+        foes, rest = chosen or [form["adventure"]], form["rest"] or "short"
         night = oddsmith.delve(
             heroes, foes, rest=rest, rules=rules, seed=seed, progress=workers.report
         )

@@ -1,6 +1,5 @@
 """The routes of the lab's pages: each is got whole, then redrawn, answered or downloaded."""
 
-import base64
 from collections.abc import Mapping
 from functools import partial
 from typing import Literal
@@ -11,7 +10,7 @@ from pydantic import JsonValue
 
 from oddsmith.api import editing
 from oddsmith.api import library as kept
-from oddsmith.errors import OddsmithError, UnreadableError
+from oddsmith.errors import OddsmithError
 from oddsmith.report.output import saving
 from oddsmith.report.output.html import TEMPLATES
 from oddsmith.web import workers
@@ -36,11 +35,6 @@ _KINDS = {"png": "image/png", "csv": "text/csv", "html": "text/html"}
 Fields = dict[str, str]
 
 
-class Upload(RequestBody):
-    name: Short
-    base64: str
-
-
 class Reply(RequestBody):
     question: dict[str, JsonValue]
     words: str
@@ -58,13 +52,10 @@ def result_styles() -> FileResponse:
 
 
 @router.post("/upload")
-async def upload(request: Request, file: Upload) -> editing.FileText:
-    """A dropped file, as text for a box."""
-    try:
-        data = base64.b64decode(file.base64)
-    except ValueError:
-        raise UnreadableError(f"{file.name} did not arrive whole. Drop it again.") from None
-    return await workers.QUICK.run(request, partial(editing.file_as_text, file.name, data))
+async def upload(request: Request, name: Short) -> editing.FileText:
+    """A dropped file, which is the request's whole body, as text for a box."""
+    job = partial(editing.file_as_text, name, await request.body())
+    return await workers.QUICK.run(request, job, is_long=True)
 
 
 @router.post("/answers")
@@ -156,4 +147,4 @@ def _saved(name: str, kind: str, fields: Fields) -> str | bytes:
     result = answer.result
     if kind == "png":
         return saving.as_picture(result._blocks)
-    return saving.as_csv(result._sheet) if kind == "csv" else result._page("Oddsmith")
+    return saving.as_csv(result._sheet) if kind == "csv" else result._page(result._page_title)

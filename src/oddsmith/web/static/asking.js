@@ -27,10 +27,11 @@ export function complain(text) {
 // The response; or null, if it was given up or the user has been told why there is none.
 export async function ask(url, body, signal, tell = complain) {
   const ticket = crypto.getRandomValues(new Uint32Array(2)).join("-");
-  const headers = { "Content-Type": "application/json", "X-Oddsmith-Ticket": ticket };
+  const isAFile = body instanceof ArrayBuffer;
+  const headers = { "Content-Type": isAFile ? "application/octet-stream" : "application/json", "X-Oddsmith-Ticket": ticket };
   const hideProgress = showProgress(ticket);
   try {
-    const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(body), signal });
+    const response = await fetch(url, { method: "POST", headers, body: isAFile ? body : JSON.stringify(body), signal });
     const whole = new Response(await response.blob());
     if (response.ok) return whole;
     const text = await whole.text();

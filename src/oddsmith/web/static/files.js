@@ -1,16 +1,7 @@
 // Files that are dropped or chosen go into a box as text, and answers come out as files.
 import { ask } from "./asking.js";
 
-const LARGEST = 2 ** 20;
-
-function encoded(file) {
-  return new Promise((done, failed) => {
-    const reader = new FileReader();
-    reader.onload = () => done(reader.result.split(",")[1] ?? "");
-    reader.onerror = failed;
-    reader.readAsDataURL(file);
-  });
-}
+const MEGABYTE = 2 ** 20;
 
 async function pour(place, files) {
   const box = document.getElementById(place.dataset.drops);
@@ -18,12 +9,13 @@ async function pour(place, files) {
   const tell = (text) => void (troubles.textContent = `${troubles.textContent}\n${text}`.trim());
   troubles.textContent = "";
   for (const file of files) {
-    if (file.size > LARGEST) {
-      tell(`${file.name} is over 1 MB. Split it up.`);
+    const most = /\.pdf$/i.test(file.name) ? 256 : 1;
+    if (file.size > most * MEGABYTE) {
+      tell(`${file.name} is over ${most} MB. Split it up.`);
       continue;
     }
-    const base64 = await encoded(file).catch(() => tell(`${file.name} cannot be read. Is it a folder?`));
-    const response = base64 !== undefined && (await ask("/upload", { name: file.name, base64 }, null, tell));
+    const bytes = await file.arrayBuffer().catch(() => tell(`${file.name} cannot be read. Is it a folder?`));
+    const response = bytes && (await ask(`/upload?${new URLSearchParams({ name: file.name })}`, bytes, null, tell));
     if (!response) continue;
     const { text, warnings } = await response.json();
     box.value = `${box.value.trim()}\n\n${text}`.trim();

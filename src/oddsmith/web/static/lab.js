@@ -126,6 +126,7 @@ async function reply(button) {
   const body = { question: JSON.parse(asking.dataset.question), words, form: fields() };
   const tell = (text) => asking.querySelector(".error").replaceChildren(text);
   if (!(await ask("/answers", body, undefined, tell))) return;
+  asking.querySelector("input").value = "";
   answering?.stop.abort();
   answered = answering = null;
   await draw();

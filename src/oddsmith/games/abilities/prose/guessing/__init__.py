@@ -52,7 +52,8 @@ def may_matter(note: str, subject: Subject) -> list[str]:
 
     def is_beyond_our_words(text: str) -> bool:
         text = plainer(text[:_LONGEST])
-        return has("beyond our words", text) and not has("critical", text)
+        is_aside = has("critical", text) or has("row of a table", text)
+        return has("beyond our words", text) and not is_aside
 
     return [text for text in _passages(note) if text in guessed or is_beyond_our_words(text)]
 
