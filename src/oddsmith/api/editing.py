@@ -22,9 +22,11 @@ from oddsmith.errors import LimitError, OtherGameError, UnreadableError
 from oddsmith.games.ogres.signatures import is_ogres
 from oddsmith.games.stat_lines import hide
 from oddsmith.report.kept import Change
+from oddsmith.rosters.counts import without_count
 from oddsmith.rosters.formats import own_toml, sources
 from oddsmith.rosters.library.entries import Kept, from_members
 from oddsmith.rosters.library.lookup import Library
+from oddsmith.rosters.lookup import WITHIN
 from oddsmith.rosters.ogres.typed_sheets import read_character
 from oddsmith.rosters.resolve import Resolver
 from oddsmith.rosters.written import read_back

@@ -19,7 +19,7 @@ _MARGIN = 0.12
 _LONGEST_HEADING = 14
 # Fewer words than this on each page, on average, are a scan's watermark or a map's labels.
 _FEWEST_WORDS = 4
-_BULLET = re.compile(r"[-–—*+>»›•◦‣∙·⁃\u2190-\u2bff\ue000-\uf8ff]|o(?= [A-Z])")
+_BULLET = re.compile(r"[-–—*>»›•◦‣∙·⁃\u2190-\u2bff\ue000-\uf8ff]|o(?= [A-Z])")
 _NUMBER = re.compile(r"\d{1,3}[.)]")
 _SCORE = re.compile(r"\d ?(?:hp|str)\b|\b(?:hp|str|vitality|ac):? ?\d", re.I)
 _FOLIO = re.compile(r"\W*(?:page )?(?:\d+|[ivx]+)(?: ?(?:/|of) ?\d+)?\W*", re.I)
@@ -37,7 +37,7 @@ class _Paragraph:
 @lru_cache(maxsize=1)
 def as_markdown(data: bytes, name: str) -> str:
     """The text of a PDF, with a mark where each page begins."""
-    pages = pages_of(data, name)
+    pages = list(map(_with_their_markers, pages_of(data, name)))
     body = _body_size([line for page in pages for line in page])
     lines = [line for page in _without_margins(pages, body) for line in _in_order(page)]
     if sum(len(line.words) for line in lines) < _FEWEST_WORDS * max(1, len(pages) // 2):
@@ -46,6 +46,21 @@ def as_markdown(data: bytes, name: str) -> str:
             "Run it through a text recogniser (OCR), or type its stat lines."
         )
     return "\n".join(_Layout(lines, body).markdown()) + "\n"
+
+
+def _with_their_markers(page: list[PrintedLine]) -> list[PrintedLine]:
+    """Some tools print a page's bullets and list numbers last. Each goes back to its line."""
+
+    def is_only_markers(line: PrintedLine) -> bool:
+        return all(_BULLET.fullmatch(it.text) or _NUMBER.fullmatch(it.text) for it in line.words)
+
+    def marked(line: PrintedLine) -> PrintedLine:
+        beside = (it for it in markers if abs(it.baseline - line.baseline) < line.size / 3)
+        its = [it for it in beside if -1 < line.left - it.right < 2.5 * line.size]
+        return line._replace(words=[*its[:1], *line.words])
+
+    markers = [word for line in filter(is_only_markers, page) for word in line.words]
+    return [marked(line) for line in page if not is_only_markers(line)]
 
 
 def _body_size(lines: Sequence[PrintedLine]) -> float:
@@ -114,6 +129,7 @@ class _Layout:
             for line, below in pairwise(lines)
             if _is_just_above(line, below) and below.text[0].islower()
         ]
+        self._cells = {id(line.words[-1]): _cells(lines, at) for at, line in enumerate(lines)}
         self._leading = median_low(steps) if steps else 1.25
 
     def markdown(self) -> Iterator[str]:
@@ -141,6 +157,9 @@ class _Layout:
         paragraph = None
         for at, line in enumerate(self._lines):
             bare = _without_its_bullet(line)
+            above = paragraph.lines[-1].text if paragraph else ""
+            is_in_brackets = above.count("(") > above.count(")") and ")" in line.text
+            bare = line if is_in_brackets and line.text[0] in "-–—" else bare
             is_a_bullet = line.has_a_drawn_bullet or bare is not line
             if paragraph and not is_a_bullet and self._goes_on(paragraph, at):
                 paragraph.lines.append(line)
@@ -158,18 +177,23 @@ class _Layout:
     def _goes_on(self, paragraph: _Paragraph, at: int) -> bool:
         last, line = self._lines[at - 1 : at + 1]
         is_lower = line.text[0].islower()
-        if abs(last.size - line.size) > 0.06 * line.size or _cells(last)[1:] or _cells(line)[1:]:
+        if abs(last.size - line.size) > 0.06 * line.size or self._is_a_row(last, line):
             return False
-        if self._has_a_gap_above(at) and _is_just_above(last, line):
+        is_in_one_column = _is_just_above(last, line)
+        if self._has_a_gap_above(at) and is_in_one_column:
             return False
-        if _NUMBER.fullmatch(line.words[0].text) and line.words[1:] and not last.text[-1].islower():
-            return False
+        if _NUMBER.fullmatch(line.words[0].text) and line.words[1:]:
+            is_in_a_list = _NUMBER.fullmatch(paragraph.lines[0].words[0].text)
+            if is_in_a_list or not last.text[-1].islower():
+                return False
+        if self._is_a_heading(paragraph) and not (is_lower and last.size <= 1.1 * self._body):
+            is_alike = line.words[-1].face == last.words[-1].face and not _SCORE.search(line.text)
+            return (
+                is_alike and is_in_one_column and (last.size > self._body or self._is_full(at - 1))
+            )
         if not self._is_full(at - 1):
             return False
-        if self._is_a_heading(paragraph) and not is_lower:
-            return line.words[-1].face == last.words[-1].face and not _SCORE.search(line.text)
         has_ended = last.text.rstrip('”"’')[-1:] in ".!?)" and not is_lower
-        is_in_one_column = _is_just_above(last, line)
         if has_ended and not (paragraph.is_a_bullet and is_in_one_column):
             is_new = line.words[0].face != last.words[-1].face or _LABEL.match(line.text)
             return not (is_new or _SCORE.search(last.text) or self._is_a_title(at))
@@ -177,13 +201,18 @@ class _Layout:
             return is_lower or line.left > paragraph.lines[0].left - line.size / 2
         return is_lower or not (self._is_a_title(at) or self._is_a_title(at - 1))
 
+    def _is_a_row(self, *lines: PrintedLine) -> bool:
+        """Whether any of these is a row of a table."""
+        return any(self._cells[id(line.words[-1])][1:] for line in lines)
+
     def _is_full(self, at: int) -> bool:
         """Whether the next word would not have fitted on this line, going by those around it."""
         line, word = self._lines[at], self._lines[at + 1].words[0]
         column = [
             other.right
-            for other in self._lines[max(0, at - 15) : at + 15]
+            for other in self._lines[max(0, at - 9) : at + 10]
             if other.page == line.page
+            and other.size <= 1.06 * line.size
             and other.left < line.right
             and line.left < other.right < line.left + 1.5 * (line.right - line.left) + 8 * line.size
         ]
@@ -205,13 +234,13 @@ class _Layout:
         if size > 1.1 * self._body:
             return len(text) > 1 or text.isdecimal()
         is_styled = all(word.face.is_bold and word.face.font != self._body_font for word in words)
-        return is_styled and text[-1] not in ".,;" and not _cells(paragraph.lines[0])[1:]
+        return is_styled and text[-1] not in ".,;" and not self._is_a_row(paragraph.lines[0])
 
     def _rank(self, heading: _Paragraph) -> float:
         return round(heading.lines[0].size * 2)
 
     def _text(self, paragraph: _Paragraph, with_bold: bool = True) -> str:
-        if (cells := _cells(paragraph.lines[0]))[1:]:
+        if (cells := self._cells[id(paragraph.lines[0].words[-1])])[1:]:
             return ("\t" if with_bold else " ").join(map(_plain, cells))
         runs = []
         words = (word for line in paragraph.lines for word in line.words)
@@ -241,16 +270,30 @@ def _nested(indents: list[float], bullet: PrintedLine) -> list[float]:
     return [*outer, bullet.left]
 
 
-def _cells(line: PrintedLine) -> list[str]:
-    """Its text, cut at any gaps that are too wide to be spaces, as in a table."""
-    words = _without_its_bullet(line).words
-    gaps = [(after.left - word.right) / line.size for word, after in pairwise(words)]
-    usual = min(gaps, default=0) if gaps[1:] and min(gaps) < 2 else 0
-    cuts = [at for at, gap in enumerate(gaps, 1) if gap > max(1, 2 * usual)]
-    if _NUMBER.fullmatch(words[0].text):
-        cuts = [at for at in cuts if at > 1]
+def _cells(lines: Sequence[PrintedLine], at: int) -> list[str]:
+    """A line's text, cut at any gaps that run down between a table's columns."""
+    words = _without_its_bullet(lines[at]).words
+    gaps = _wide_gaps(lines[at])
+    if gaps and not words[0].text[0].isdecimal():
+        # A justified line may have wide gaps too, but the next goes on from it and has others.
+        near = [gap for line in lines[max(0, at - 2) : at + 3] for gap in _wide_gaps(line)]
+        are_in_line = all(sum(a < end and start < b for a, b in near) > 1 for start, end in gaps)
+        goes_on = any(line.text[0].islower() for line in lines[at + 1 : at + 2])
+        gaps = gaps if are_in_line and not goes_on else []
+    ends = {end for _, end in gaps}
+    cuts = [place for place, word in enumerate(words) if word.left in ends]
     spans = pairwise([0, *cuts, len(words)])
     return [" ".join(word.text for word in words[start:end]) for start, end in spans]
+
+
+def _wide_gaps(line: PrintedLine) -> list[tuple[float, float]]:
+    """Where each gap that is too wide for a space starts and ends."""
+    words = _without_its_bullet(line).words
+    after_its_number = words[1:] if _NUMBER.fullmatch(words[0].text) else words
+    gaps = [(word.right, after.left) for word, after in pairwise(after_its_number)]
+    widths = [(end - start) / line.size for start, end in gaps]
+    usual = min(widths) if widths[1:] and min(widths) < 2 else 0
+    return [gap for gap, width in zip(gaps, widths, strict=True) if width > max(1, 2 * usual)]
 
 
 def _plain(text: str) -> str:

@@ -64,6 +64,13 @@ def is_like_a_title(text: str) -> bool:
     return is_short and not text[0].islower() and all(word[0].isupper() for word in words)
 
 
+def is_like_a_room(text: str) -> bool:
+    """Whether the words after a number are a name, as "Wheel room" is, and no sentence."""
+    first, _, others = text.partition(" ")
+    is_a_name = len(others.split()) <= 2 and first.istitle() and text[-1].isalpha()
+    return is_a_name or is_like_a_title(text)
+
+
 def likely_depth(title: str) -> int:
     """The level of a heading that has lost its marks."""
     return 2 if key_and_name(title)[0] or is_a_list(title) else 3

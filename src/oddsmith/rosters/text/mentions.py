@@ -112,6 +112,7 @@ class Bestiary:
                 for key in {key for way in ways for key in _keys(way)}:
                     index[key].append(name)
         self._names = {key: its for key, its in parts.items() if len(its) == 1} | whole
+        self._whole = set(whole)
         self._stems = {key[:length] for key in self._names for length in range(1, _STEM + 1)}
 
     def called(self, text: str) -> list[str]:
@@ -128,8 +129,16 @@ class Bestiary:
             before, after = text[:start][-80:], text[end:][:80]
             # In "giant rats", the first name is only an adjective.
             is_a_noun = not (after[:1] == " " and end + 1 in starts)
-            if is_a_noun and (found := _mention(sentence, before, text[start:end], after)):
+            found = _mention(sentence, before, text[start:end], after) if is_a_noun else None
+            if found and (
+                found.number or self._is_its_name(sentence[start : end + 3], end - start)
+            ):
                 yield names, found
+
+    def _is_its_name(self, typed: str, length: int) -> bool:
+        """With no number, "the baby" is not the God Baby, and "Cricket Forest" is no cricket."""
+        is_whole = not self._whole.isdisjoint(_keys(typed[:length]))
+        return (is_whole or typed[:1].isupper()) and not re.fullmatch(" [A-Z][a-z]", typed[length:])
 
     def _named_in(self, text: str) -> Iterator[tuple[int, int, list[str]]]:
         """Where each name starts and ends. The longest is taken."""

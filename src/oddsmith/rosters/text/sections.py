@@ -115,7 +115,7 @@ def _room_in_a_line(part: Part, open_ones: Sequence[Section], bestiary: Bestiary
     key, rest = headings.key_and_name(text)
     found = _RUN_IN_TITLE.match(rest)
     is_marked = key and (number or not text[0].isdecimal() or text[len(key) :][:1] in ".):")
-    if not (found and is_marked and headings.is_like_a_title(found[1])):
+    if not (found and is_marked and headings.is_like_a_room(found[1])):
         return ""
     is_a_room = not bestiary.called(found[1]) and outer[-1].role != Role.CREATURE
     return text[: len(text) - len(rest)] + found[1] if is_a_room else ""

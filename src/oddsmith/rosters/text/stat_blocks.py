@@ -54,6 +54,7 @@ _FACT = re.compile(r"[^\W\d][\w ]{0,20}: [^:.]{1,60}")
 _LIKE_A_STAT_LINE = re.compile(r"[^:.]{1,60}: ?\d+ ?[A-Za-z]{2,3},.*")
 _BETWEEN_CREATURES = re.compile(
     r"(?<=[.;]) (?=[A-Z\d])|(?<=\)),? and (?=[\w ]{1,40}\(\d+ ?[A-Za-z]{2})"
+    r"|(?<=\)) (?=[A-Z][\w ]{0,30}: \d+ ?[A-Z]{2})"
 )
 
 

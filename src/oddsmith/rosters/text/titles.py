@@ -31,6 +31,7 @@ _NO_PART_OF_A_NAME = re.compile(
     re.I,
 )
 _DESCRIPTION = re.compile(r" \| |(?: - (?=[a-z]|An? )|(?<=[a-z]{3})[.!?] |: )(?=(?:\S+ ){2})")
+_BORROWS_SCORES = re.compile(r"(?:^|\. )(?:As|Use|Treat as) \w")
 _VERB = re.compile(r"\b(?:[Yy]ou|[Tt]here|can|is|are|has|have|will|should|may)\b")
 _INTRODUCED = re.compile(rf".*\b(?:(?:an?|the) |(?=\b{NUMBER} ))(\w[\w'’ -]*)", re.I)
 
@@ -41,6 +42,8 @@ def name_in(lead: str, bold: Sequence[str], is_labelled: bool) -> tuple[str, boo
     They are `is_labelled` if a colon ends them.
     """
     lead = _NO_PART_OF_A_NAME.sub("", lead).rstrip(".")
+    if _BORROWS_SCORES.search(lead):
+        return "", True
     words = len(lead.split())
     for name in reversed([each.strip(" :.-") for each in bold]):
         counted = rf"(?:\b{NUMBER}x? )?{re.escape(name)}(?: ?\([^()]*\)| x ?\d+)?"

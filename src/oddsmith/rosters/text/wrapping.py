@@ -16,8 +16,9 @@ _HYPHENS = ("-", "\u2010", SOFT_HYPHEN)
 _DANGLING = re.compile(
     r"(?:\S+ ){2}(?:an?|the|of|to|by|with|from|and|or|than|their|its|is|are|be|must|if|for|into)$"
 )
-_HALF_A_SCORE = re.compile(r"[,;] (\w{1,9}):?$")
+_HALF_A_SCORE = re.compile(r"[,;:] (\w{1,9}):?$")
 _LABEL = re.compile(r"[A-Z][^.:,]{0,30}:")
+_AN_ABILITY = re.compile(r"immun|resist|vulnerab|weak|can(?:not)? |fearless|regenerat", re.I)
 _ENDED = re.compile(r"[.!?:)\]][”\"’']?$")
 # A text with this many lines that plainly go on is taken to be wrapped throughout.
 _ENOUGH_SIGNS = 3
@@ -36,16 +37,19 @@ class Joiner:
 
     def _both(self, above: str, below: str) -> str:
         if not (above.endswith(_HYPHENS) and above[-2:-1].strip()):
-            return f"{above} {below}"
+            return above + below if re.search(r"\w/$", above[-2:]) else f"{above} {below}"
         start, end = re.split(r"\W", above[-30:-1])[-1].lower(), re.split(r"\W", below)[0]
-        is_one_word = start + end in self._words or not (start in self._words and len(start) > 2)
-        is_broken = start.isalpha() and end.islower() and start != "non" and is_one_word
-        return above[:-1] + ("" if is_broken else "-") + below
+        are_two_words = start in self._words and start[2:] and (end in self._words or end[4:])
+        is_one_word = start + end in self._words or not (are_two_words or start == "non")
+        return (
+            above[:-1] + ("" if start.isalpha() and end.islower() and is_one_word else "-") + below
+        )
 
     @cached_property
     def _words(self) -> set[str]:
-        """Those that stand whole somewhere, and not only before a break."""
-        return set(re.findall(rf"\b\w++(?![{''.join(_HYPHENS)}]\s)", self._whole.lower()))
+        """Those that stand whole somewhere, and not only on one side of a break."""
+        hyphen = f"[{''.join(_HYPHENS)}]\\s"
+        return set(re.findall(rf"(?<!{hyphen})\b\w++(?!{hyphen})", self._whole.lower()))
 
 
 class Wrapping:
@@ -72,13 +76,16 @@ class Wrapping:
             is_free = line.number not in claimed and line.number - 1 not in claimed
             if line.number in self.tails and is_free and len(whole[-1].text) < LONGEST_READ:
                 head = whole[-1]
-                head.text = joiner.joined([head.text, line.text])
+                head.text = joiner.joined([head.text, line.raw if line.is_item else line.text])
                 head.raw, head.bold = f"{head.raw} {line.raw}", head.bold + line.bold
             else:
                 whole.append(replace(line, number=len(whole) + 1))
         if self._width and not any(line.kind == Kind.HEADING for line in whole):
-            for line, below in pairwise(whole):
-                if line.origin not in claimed and self._heads(line, below):
+            heads = [
+                self._heads(*it) for it in zip([whole[-1], *whole], whole, whole[1:], strict=False)
+            ]
+            for line, is_a_heading in zip(whole, heads, strict=False):
+                if is_a_heading and line.origin not in claimed:
                     line.text = line.raw.strip() if line.kind == Kind.NUMBERED else line.text
                     line.kind, line.depth = Kind.HEADING, headings.likely_depth(line.text)
         return whole
@@ -87,7 +94,7 @@ class Wrapping:
         text, more = above.text, below.text
         if text.count("(") > text.count(")") and more.count(")") > more.count("("):
             return True
-        if (half := _HALF_A_SCORE.search(text)) and self._columns.scores_in(text):
+        if (half := _HALF_A_SCORE.search(text)) and self._columns.scores_in(text + more):
             mended = f"{half[1]} {more.split()[0]}"
             if half[1].isdecimal() != more[0].isdecimal() and self._columns.scores_in(mended):
                 return True
@@ -106,7 +113,17 @@ class Wrapping:
             return below.text[0].islower() or above.text.endswith(",") or is_cut_short
         if below.text[0].islower() or self._has_scores(below):
             return below.text[0].islower()
-        return not (_LABEL.match(below.text) or headings.is_like_a_title(below.text))
+        if _LABEL.match(below.text) or headings.is_like_a_title(below.text):
+            return False
+        # With its bullet lost, the next item of a list shows only by its capital.
+        first = below.text.split()[0].strip(".,;")
+        has_a_capital_anyway = not first.istitle() or first in self._proper_names
+        return has_a_capital_anyway or above.text[-1] in ".,;:"
+
+    @cached_property
+    def _proper_names(self) -> set[str]:
+        found = (re.findall(r"(?<=[a-z] )[A-Z][a-z]+", line.text) for line in self._lines)
+        return {word for words in found for word in words}
 
     def _is_full(self, above: Line, below: Line) -> bool:
         return len(above.text) + 1 + len(below.text.split()[0]) >= _FULL * self._width
@@ -121,15 +138,21 @@ class Wrapping:
         is_a_name = is_named and not _ENDED.search(line.text.rstrip(")")) and line.text[0].isupper()
         return is_a_name or (self._has_scores(line) and bool(re.search(r"\bhp\b", line.text, re.I)))
 
-    def _heads(self, line: Line, below: Line) -> bool:
+    def _heads(self, above: Line, line: Line, below: Line) -> bool:
+        if self._columns.scores_in(line.text) or _AN_ABILITY.match(line.text):
+            return False
         if line.kind == Kind.NUMBERED:
-            is_in_a_list = below.kind == Kind.NUMBERED or self._has_scores(line)
-            return headings.is_like_a_title(line.text) and not is_in_a_list
-        is_plain = line.kind == Kind.TEXT and not self._columns.scores_in(line.text)
-        return is_plain and headings.is_like_a_title(line.text)
+            return headings.is_like_a_room(line.text) and Kind.NUMBERED not in (
+                above.kind,
+                below.kind,
+            )
+        is_a_row = line.text[:1].isdecimal() and (above.text + below.text)[:1].isdecimal()
+        return line.kind == Kind.TEXT and headings.is_like_a_title(line.text) and not is_a_row
 
 
 def _may_be_one(above: Line, below: Line) -> bool:
     is_text = below.kind == Kind.TEXT and (above.kind == Kind.TEXT or above.is_item)
+    # To Markdown, the second line of "claws (d8" and "+ d8)" is a bullet.
+    is_text |= below.raw.startswith("+ ") and above.text.count("(") > above.text.count(")")
     has_cells = "\t" in above.text + below.text
     return is_text and bool(above.text and below.text) and not (has_cells or below.count)

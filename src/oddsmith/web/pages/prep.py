@@ -69,9 +69,13 @@ def answer(form: Form) -> Answer | None:
         chosen = Lineup(form, "night", of_fights=True).groups(reader)
         if not (chosen or (reader.adventure and reader.adventure.is_an_adventure)):
             return None
-        foes, rest = chosen or [form["adventure"]], form["rest"] or "short"
         night = oddsmith.delve(
-            heroes, foes, rest=rest, rules=rules, seed=seed, progress=workers.report
+            heroes,
+            chosen or [form["adventure"]],
+            rest=form["rest"] or "short",
+            rules=rules,
+            seed=seed,
+            progress=workers.report,
         )
         return Answer(night._after(reader.warnings([])))
     if not form["adventure"].strip():
