@@ -22,6 +22,7 @@ bench: $(READY) .venv-rivals/paynt .venv-rivals/d20
 	$(BIN)/python benchmarks/reach.py
 	$(BIN)/python benchmarks/abilities.py
 	$(BIN)/python benchmarks/reading.py
+	$(BIN)/python benchmarks/pdfs.py
 	$(BIN)/python benchmarks/prep.py
 	$(BIN)/python benchmarks/sweeps.py
 

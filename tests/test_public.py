@@ -30,7 +30,7 @@ CALLS = {
     "rules": "name options",
     "show": f"things {RULED} roster answers",
     "stat_blocks": f"things {RULED} roster",
-    "library.add": f"things vs name replace {RULED} roster",
+    "library.add": f"things vs name replace {RULED} roster to",
     "library.answer": "question reply rules",
     "library.entries": "",
     "library.export": "file",

@@ -55,7 +55,7 @@ def test_a_lone_hero_gets_solved_odds_deadliest_first():
 
 def test_each_creature_is_met_in_the_number_written(cave):
     met = {(each.name, each.number) for each in cave.creatures}
-    ones = {(name, "1") for name in ("Keeper", "Rat", "Toad", "Wolf", "Bat")}
+    ones = {(name, "1") for name in ("Keeper", "Rat", "Toad")}
     assert met == {("Cur", "3"), ("Wolf", "2"), ("Bat", "d4"), *ones}
     assert [each.win for each in cave.creatures] == sorted(each.win for each in cave.creatures)
 
@@ -73,8 +73,8 @@ def test_rooms_are_judged_together_but_not_lists_or_tables(cave):
 def test_what_is_unread_or_uncounted_is_named(cave):
     (unread,) = cave.unread
     assert "cave.md, line 25" in unread
-    assert "Wolf* " in repr(cave)
-    assert "- Wolf: Its howl calls 2d6 more wolves." in repr(cave)
+    assert "d4x Bat* " in repr(cave)
+    assert "d4x Bat: Its howl calls 2d6 more wolves." in repr(cave)
 
 
 @pytest.mark.parametrize("foe", ["Wolf", "Footpad", "Bridge Troll", "Pike Company"])
@@ -115,7 +115,7 @@ def test_workers_give_the_same_ranking(cave, monkeypatch):
     done = []
     shared = oddsmith.prep("cave.md", PARTY, progress=lambda *pair: done.append(pair), **ODD)
     assert shared.to_json() == cave.to_json()
-    assert done[-1] == (10, 10)
+    assert done[-1] == (8, 8)
 
 
 def test_ogres_creatures_are_prepared_too():
@@ -143,7 +143,7 @@ def test_every_real_adventure_is_ranked(outside_data, monkeypatch):
     for path in sorted((outside_data / "cairn-adventures").iterdir()):
         ranking = oddsmith.prep(path, "2x Poacher", rules="cairn", fights=20, seed=1)
         shown = {each.name for each in oddsmith.show(path, rules="cairn").creatures}
-        assert {each.name for each in ranking.creatures} == shown
+        assert {each.name for each in ranking.creatures if each.line} == shown
 
 
 @pytest.mark.parametrize(
@@ -160,3 +160,31 @@ def test_a_party_and_an_adventure_of_two_games_are_told_so(adventure, party, tol
     Path("book.md").write_text(adventure, "utf-8")
     with pytest.raises(oddsmith.OddsmithError, match=told):
         oddsmith.prep("book.md", party)
+
+
+def test_wins_that_are_really_routs_are_told_so():
+    wolf = "Wolf: 4 HP, 8 STR, 14 DEX, 3 WIL, bite (d6)"
+    ranking = oddsmith.prep(wolf, PARTY, rules="cairn", seed=1)
+    (steadfast,) = oddsmith.prep(
+        wolf, PARTY, rules="cairn", options={"morale": "off"}, seed=1
+    ).creatures
+    (row,) = ranking.creatures
+    assert row.can_take > row.can_take_without_routs == steadfast.can_take
+    assert f"({steadfast.can_take})" in repr(ranking)
+    swept = oddsmith.sweep.vary(
+        PARTY, wolf, {"b.count": range(1, 13)}, until=0.2, rules="cairn", seed=1
+    )
+    assert f"If nobody flees, it loses so often at b.count = {steadfast.can_take + 1}." in " ".join(
+        repr(swept).split()
+    )
+
+
+def test_the_page_has_its_name_then_questions_then_dangers_then_a_line_of_trifles(cli):
+    moths = "".join(f"## Moth {letter}\n1 HP, 1 STR, brush (1)\n" for letter in "ABCDEF")
+    ghost = "## Ghost\n3 HP, 8 STR, touch (d6)\n- Immune to normal weapons while in the water.\n"
+    Path("a.md").write_text(f"# The Attic\nA dusty place, to be cleared.\n{moths}{ghost}")
+    text = cli.text("prep", "a.md", "--party", *PARTY, "--html", "a.html", "--seed", 1)
+    assert text.index("The Attic") < text.index("Ghost Q1") < text.index("0% to 100%?")
+    table, trivial = text.partition("Party wins")[2].split("Trivial")
+    assert ("Moth" in table, "Ghost" in trivial, trivial.count("Moth")) == (False, False, 6)
+    assert "<title>Prep: The Attic</title>" in Path("a.html").read_text("utf-8")

@@ -80,7 +80,8 @@ def test_tactical_is_the_default_with_abilities_and_avoids_an_immune_foe():
     [("gaze (WIL save or sleep)", "asleep"), ("regenerate 2", "regenerates 2")],
 )
 def test_a_near_miss_in_a_stat_line_gets_the_nearest_words(text, words):
-    assert f"Did you mean {words}?" in oddsmith.show(f"5 HP, {SCORES}, {text}").warnings[0]
+    (question,) = oddsmith.show(f"5 HP, {SCORES}, {text}").creatures[0].questions
+    assert words in question.guess
 
 
 def test_varying_a_score_leaves_direct_damage_alone():

@@ -250,7 +250,7 @@ def test_an_export_imports_whole(cli, monkeypatch):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format": 1', '"format": 3', "newer Oddsmith"),
+        ('"format": 1', '"format": 99', "newer Oddsmith"),
         ("8 HP", "d8 HP", "Ambush: HP must"),
         ('"kind": "encounter"', '"kind": "party"', "its kind"),
         ('"rules": "cairn"', '"rules": "code.py"', "no rules called"),
@@ -274,7 +274,7 @@ def test_a_library_that_cannot_be_opened_stops_only_what_needs_it(cli, fault):
     if fault == "damaged":
         path.write_bytes(b"Not what it was. " * 100)
     else:
-        altered("PRAGMA user_version = 3")
+        altered("PRAGMA user_version = 99")
     before = path.read_bytes()
     [warning] = cli.json("show", "Wolf", "Poacher", "--rules", "cairn")["warnings"]
     refused = [("show", "Ada"), ("library", "list"), ("library", "add", BO)]

@@ -269,7 +269,7 @@ def test_dice_in_prose_are_never_dropped_in_silence():
     shown = oddsmith.show(saved(text + "- Potion: restores 6 HP\n"))
     (wyrm,) = shown.creatures
     assert wyrm.not_counted == ["It is old.", "It bites (d12) hard.", "Flies"]
-    assert "Wyrm fights unarmed" in shown.warnings[0]
+    assert [each.text for each in wyrm.questions] == ["It bites (d12) hard."]
 
 
 def test_a_quoted_title_is_a_plain_name():

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import oddsmith
-from oddsmith import OddsmithError, files, library
+from oddsmith import OddsmithError, catalogue, files, library
 from oddsmith.studies import questions
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -223,4 +223,4 @@ def test_a_library_of_format_1_takes_answers_and_loses_nothing():
     oddsmith.show(ghost(WARD), answers={"Ghost Q1": "a"})
     assert [each for each in library.export().library if each.kind != "answers"] == before
     with closing(sqlite3.connect(files.library_path())) as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+        assert database.execute("PRAGMA user_version").fetchone() == (catalogue.FORMAT,)

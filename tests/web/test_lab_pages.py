@@ -122,6 +122,40 @@ def test_an_ability_is_picked_from_a_list(visit):
     assert fits(page)
 
 
+def test_an_adventure_goes_from_a_pdf_to_the_library(visit, empty_library):
+    printer = visit("dice").context.new_page()
+    printer.set_content(
+        "<h1>The Mill</h1><h2>1. Yard</h2><p>Several curs snap at the gate of the mill.</p>"
+        "<h2>2. Loft</h2><p>Empty.</p><h2>Bestiary</h2><h3>Cur</h3><p>3 HP, 8 STR, bite (d6)</p>"
+    )
+    page = settle(visit("prep?party=Poacher&rules=odd"))
+    book = {"name": "mill.pdf", "mimeType": "application/pdf", "buffer": printer.pdf()}
+    page.locator("#field-adventure input[type=file]").set_input_files(book)
+    expect(answer(page)).to_contain_text("1. Yard. Cur: how many?")
+    page.get_by_text("Who is met, and where").click()
+    loft = page.locator("#rooms").get_by_role("group", name="2. Loft")
+    loft.get_by_label("Who is there").fill("a dragon")
+    loft.get_by_role("button", name="Use").click()
+    expect(loft.get_by_role("alert")).to_contain_text("has no 'a dragon'")
+    loft.get_by_label("Who is there").fill("two curs")
+    loft.get_by_role("button", name="Use").click()
+    expect(answer(settle(page))).to_contain_text("2. Loft: 2x Cur")
+    assert fits(page)
+    with page.expect_download() as saved:
+        press(page, "Save page")
+    assert "<h1>Prep: The Mill</h1>" in Path(saved.value.path()).read_text("utf-8")
+    expect(
+        press(page, "Keep the adventure").get_by_label("The adventure", exact=True)
+    ).to_have_value("The Mill")
+    page.get_by_label("Show").select_option("night")
+    expect(answer(settle(page))).to_contain_text("gets through")
+    settle(go(page, "Library")).get_by_text("The creatures of The Mill").click()
+    press(fill(press(page, "Edit Cur in The Mill"), "HP", "9"), "Keep this one")
+    expect(
+        settle(visit("fight?a=Poacher&b=Loft")).get_by_role("article", name="2x Cur")
+    ).to_contain_text("9 HP")
+
+
 def test_slow_replies_erase_nothing_and_old_answers_look_old(visit):
     page = settle(visit("fight?a=Wolf&b=Poacher"))
     page.get_by_text("Change the rules").click()

@@ -21,6 +21,7 @@ _LONGEST_HEADING = 14
 _FEWEST_WORDS = 4
 _BULLET = re.compile(r"[-–—*>»›•◦‣∙·⁃\u2190-\u2bff\ue000-\uf8ff]|o(?= [A-Z])")
 _NUMBER = re.compile(r"\d{1,3}[.)]")
+_ROLL = re.compile(r"\d{1,3}(?:[-–]\d{1,3})?")
 _SCORE = re.compile(r"\d ?(?:hp|str)\b|\b(?:hp|str|vitality|ac):? ?\d", re.I)
 _FOLIO = re.compile(r"\W*(?:page )?(?:\d+|[ivx]+)(?: ?(?:/|of) ?\d+)?\W*", re.I)
 _LABEL = re.compile(r"[^.:]{1,30}:")
@@ -274,7 +275,7 @@ def _cells(lines: Sequence[PrintedLine], at: int) -> list[str]:
     """A line's text, cut at any gaps that run down between a table's columns."""
     words = _without_its_bullet(lines[at]).words
     gaps = _wide_gaps(lines[at])
-    if gaps and not words[0].text[0].isdecimal():
+    if gaps and not (_ROLL.fullmatch(words[0].text) and gaps[0][0] == words[0].right):
         # A justified line may have wide gaps too, but the next goes on from it and has others.
         near = [gap for line in lines[max(0, at - 2) : at + 3] for gap in _wide_gaps(line)]
         are_in_line = all(sum(a < end and start < b for a, b in near) > 1 for start, end in gaps)

@@ -180,7 +180,10 @@ def _mention(sentence: str, before: str, said: str, after: str) -> Mention | Non
     starts_it = re.fullmatch(r"\W*(?:the |an? )?", lead) is not None
     is_alone = starts_it and not re.search(r"\w", after[behind.end() if behind else 0 :])
     is_there = (
-        is_counted or is_alone or (starts_it and number) or _IS_THERE.search(sentence.lower())
+        is_counted
+        or is_alone
+        or (starts_it and (number or vague))
+        or _IS_THERE.search(sentence.lower())
     )
     is_doubtful = not is_there or _PERHAPS.search(sentence.lower()) is not None
     is_more = _MORE.search(before) is not None

@@ -11,6 +11,7 @@ from oddsmith.engine.fight import Member
 from oddsmith.errors import OddsmithError, UnknownNameError, UnreadableError
 from oddsmith.games.stat_lines import hide, split
 from oddsmith.rosters.counts import (
+    NUMBER,
     Counted,
     head_count,
     looks_counted,
@@ -22,7 +23,7 @@ from oddsmith.rosters.roster import Gravity, Roster
 from oddsmith.rosters.text.blocks import Part
 from oddsmith.rosters.text.lines import Kind, Line
 from oddsmith.rosters.text.titles import heads_many, is_title
-from oddsmith.words import quoted
+from oddsmith.words import fold, quoted
 
 Find = Callable[[str], list[Member]]
 
@@ -145,7 +146,13 @@ class Names:
                 for line in names
                 # Under "Loot:", 3x Torch is no mistyped creature.
                 if not labels or line.number < labels[0] or self.are_known(line.text)
+                if not self._is_unreadable(line.text)
             )
+
+    def _is_unreadable(self, text: str) -> bool:
+        """Whether it names one of the text's own creatures, whose fault is told already."""
+        name = re.sub(rf"^{NUMBER}x? ", "", text, flags=re.I)
+        return any(fold(each) in self._described.unreadable for each in (name, *singulars(name)))
 
     def _named(self, name: str) -> list[Member]:
         return self._described.named(name) or self._known.named(name)

@@ -104,7 +104,7 @@ def _read_lines(
     roster.unused += (Unused(source, line.origin, tidy(line.text)) for line in unused)
     if len(placed) < len(parts) or (own and names.lines):
         _add_meetings(roster, parts, placed, used)
-    if not (known.own_first and roster.is_an_adventure):
+    if not (described and roster.is_an_adventure):
         _warn_of_the_unused(roster, unused)
     _refuse_scores_out_of_reach(roster, parts, Columns(rules))
     return roster

@@ -53,8 +53,9 @@ def find_meetings(
     has_numbered_rooms = any(each.role == Role.ROOM for each in sections)
     found = [it for each in sections for it in reader.meetings_in(each, has_numbered_rooms)]
     has_prose = any(len(each.text.split()) > 3 for each in roster.unused)
+    has_a_bestiary = sum(map(_has_a_heading, parts)) > 1
     has_rooms = any(each.is_a_room and each.foes for each in found)
-    roster.is_an_adventure = has_rooms or bool(roster.title and has_prose)
+    roster.is_an_adventure = has_rooms or bool(roster.title and has_prose and has_a_bestiary)
     met = {(foes.name, foes.which) for each in found for foes in each.foes}
     roster.meetings += [*found, *reader.by_themselves(met, roster.is_an_adventure)]
 
@@ -64,7 +65,9 @@ class _Reader:
         self, roster: Roster, parts: Sequence[Part], placed: Mapping[int, Sequence[Member]]
     ) -> None:
         self._roster, self._parts = roster, parts
-        self._written = {at: list(roster.foes_among(members)) for at, members in placed.items()}
+        self._written = {
+            at: list(roster.foes_among(members)) for at, members in placed.items() if members
+        }
         # Where each kind is first given. One that could not be read may still be spoken of.
         self._at: dict[_Kind, int] = {}
         for at, part in enumerate(parts):
@@ -141,13 +144,15 @@ class _Reader:
 
     def _said(self, at: int, text: str = "") -> list[_Said]:
         part = self._parts[at]
+        if text and isinstance(part, Line) and (after_its_roll := self._in(text, at)):
+            return after_its_roll
         if at in self._written:
             is_a_name = isinstance(part, Line)
             return [
                 _Said((name, which), Mention(n if n != "1" or is_a_name else "", ""))
                 for name, n, which in self._written[at]
             ]
-        return self._in(text or part.text, at) if isinstance(part, Line) else []
+        return self._in(part.text, at) if isinstance(part, Line) and not text else []
 
     def _in(self, text: str, at: int) -> list[_Said]:
         """The mentions in a text. Of several creatures that one may mean, it is the nearest."""

@@ -122,7 +122,7 @@ class StatBlocks:
 
     def _entry(self, stats: str, line: Line) -> Entry:
         creature = _read(stats, self._rules)
-        lead = creature.name if creature else re.split(r"[:\t]|\b\d", stats)[0].strip(" -")
+        lead = creature.name if creature else re.split(r"[:\t]|\bd?\d", stats)[0].strip(" -")
         if number := re.fullmatch(rf"\(?(x?{NUMBER})\)", lead):
             return Entry(line.place, stats, line=line, number=number[1])
         name, rest = name_in(lead, line.bold, is_labelled=f"{lead}:" in stats)

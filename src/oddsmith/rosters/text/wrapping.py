@@ -98,12 +98,14 @@ class Wrapping:
             mended = f"{half[1]} {more.split()[0]}"
             if half[1].isdecimal() != more[0].isdecimal() and self._columns.scores_in(mended):
                 return True
+        if self._starts_anew(below):
+            return False
         is_broken = text[-1] in _HYPHENS and text[-2:-1].isalpha() and more[0].islower()
         is_mid_sentence = more[0].islower() and not _ENDED.search(text) and text[0].isupper()
         is_a_sentence = above.is_item or more.endswith(".") or len(text) > 40
         if is_mid_sentence and is_a_sentence and " " in text and not self._has_scores(above):
             return True
-        return is_broken or bool(_DANGLING.search(text[-80:]) and not self._starts_anew(below))
+        return is_broken or _DANGLING.search(text[-80:]) is not None
 
     def _likely_goes_on(self, above: Line, below: Line) -> bool:
         if not self._is_full(above, below) or self._starts_anew(below):
@@ -113,7 +115,7 @@ class Wrapping:
             return below.text[0].islower() or above.text.endswith(",") or is_cut_short
         if below.text[0].islower() or self._has_scores(below):
             return below.text[0].islower()
-        if _LABEL.match(below.text) or headings.is_like_a_title(below.text):
+        if _LABEL.match(below.text) or any(map(headings.is_like_a_title, (above.text, below.text))):
             return False
         # With its bullet lost, the next item of a list shows only by its capital.
         first = below.text.split()[0].strip(".,;")

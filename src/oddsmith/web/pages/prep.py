@@ -69,9 +69,10 @@ def answer(form: Form) -> Answer | None:
         chosen = Lineup(form, "night", of_fights=True).groups(reader)
         if not (chosen or (reader.adventure and reader.adventure.is_an_adventure)):
             return None
+        every_room = [] if chosen else [form["adventure"]]
         night = oddsmith.delve(
             heroes,
-            chosen or [form["adventure"]],
+            [*chosen, *every_room],
             rest=form["rest"] or "short",
             rules=rules,
             seed=seed,
