@@ -14,10 +14,14 @@ import oddsmith
 
 PAGES = 50
 ROOM = (
-    "## {0}. Chamber\n\nWater drips from the vault into a row of cracked jars, and the air smells of "
-    "old smoke. Beyond the fallen pillar, d4 hill clansmen wait with their backs to the only door.\n"
+    "## {0}. Chamber\n\nWater drips from the vault into a row of cracked jars, and the air smells "
+    "of old smoke. Beyond the fallen pillar, d4 hill clansmen wait with their backs to the only "
+    "door.\n"
 )
-BARE = "import sys, pypdfium2 as p; [it.get_textpage().get_text_range() for it in p.PdfDocument(sys.argv[1])]"
+BARE = (
+    "import sys, pypdfium2\n"
+    "for page in pypdfium2.PdfDocument(sys.argv[1]): page.get_textpage().get_text_range()"
+)
 
 
 def printed(markdown: str, path: Path) -> int:

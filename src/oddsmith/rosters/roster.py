@@ -153,6 +153,11 @@ class Roster:
         return self.members
 
     @property
+    def has_rooms(self) -> bool:
+        """Whether anybody is in a room."""
+        return any(each.is_a_room and each.foes for each in self.meetings)
+
+    @property
     def is_for_another_game(self) -> bool:
         return all(isinstance(each, OtherGameError | UnknownNameError) for each in self.problems)
 

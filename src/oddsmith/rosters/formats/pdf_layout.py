@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby, pairwise
 from statistics import median_low
@@ -58,7 +58,7 @@ def _with_their_markers(page: list[PrintedLine]) -> list[PrintedLine]:
     def marked(line: PrintedLine) -> PrintedLine:
         beside = (it for it in markers if abs(it.baseline - line.baseline) < line.size / 3)
         its = [it for it in beside if -1 < line.left - it.right < 2.5 * line.size]
-        return line._replace(words=[*its[:1], *line.words])
+        return replace(line, words=[*its[:1], *line.words])
 
     markers = [word for line in filter(is_only_markers, page) for word in line.words]
     return [marked(line) for line in page if not is_only_markers(line)]
@@ -259,10 +259,10 @@ def _without_its_bullet(line: PrintedLine) -> PrintedLine:
     if not (found := _BULLET.match(line.text)):
         return line
     if first.text == found[0]:
-        return line._replace(words=others) if others else line
+        return replace(line, words=others) if others else line
     is_a_sign = found[0].isascii() or found[0] in "–—"
     rest = first._replace(text=first.text[1:])
-    return line if is_a_sign else line._replace(words=[rest, *others])
+    return line if is_a_sign else replace(line, words=[rest, *others])
 
 
 def _nested(indents: list[float], bullet: PrintedLine) -> list[float]:

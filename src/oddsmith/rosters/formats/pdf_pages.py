@@ -6,6 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,7 +43,8 @@ class Word(NamedTuple):
     face: Face
 
 
-class PrintedLine(NamedTuple):
+@dataclass(frozen=True)
+class PrintedLine:
     """`height` is the share of the page that is above it."""
 
     page: int
@@ -49,7 +52,7 @@ class PrintedLine(NamedTuple):
     words: list[Word]
     has_a_drawn_bullet: bool
 
-    @property
+    @cached_property
     def text(self) -> str:
         return " ".join(word.text for word in self.words)
 
@@ -65,7 +68,7 @@ class PrintedLine(NamedTuple):
     def baseline(self) -> float:
         return self.words[-1].baseline
 
-    @property
+    @cached_property
     def size(self) -> float:
         """That of most of it, whatever its bullet or its dropped capital may be."""
         return max(self.words, key=lambda word: len(word.text)).face.size

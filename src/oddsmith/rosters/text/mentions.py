@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from oddsmith.errors import OddsmithError
-from oddsmith.rosters.counts import says_several, singulars
+from oddsmith.rosters.counts import is_plural, says_several, singulars
 from oddsmith.rosters.meetings import Foes
 from oddsmith.words import fold, plain_dashes
 
@@ -54,7 +56,7 @@ _MANY = re.compile(
     rf"|troop|squad|patrol|tribe|nest|colony|crowd)s? of) {_ADJECTIVES}$"
 )
 _ITS_USUAL_NUMBER = re.compile(
-    r"\b(?:(?:number|no\.?|#) appearing:?|appearing:|^number:|there are"
+    r"\b(?:(?:number|no\.?|#) appearing:?|appearing:?|^number:|^enc\.|there are"
     rf"|(?:pack|band|group|gang|swarm|flock|herd|troop|patrol)s of) ({NUMBER})(?![\w+]| or more)"
 )
 _GONE = re.compile(
@@ -69,8 +71,9 @@ _SPOKEN_OF = re.compile(
     r"(?:the |an? |[\w-]+ )?$"
 )
 _A_THING_OF_ITS = re.compile(
-    r" (?:corpse|bod(?:y|ies)|carcass|bone|skull|head|track|footprint|statue|mask|egg|dung|dropping"
-    r"|blood|hide|pelt|skin|web|lair|den|nest|hive|room|camp|cave|graffiti|language|venom|meat)e?s?\b"
+    r" (?:corpse|bod(?:y|ies)|carcass|bone|skull|skeleton|head|track|footprint|statue|mask|egg"
+    r"|dung|dropping|blood|hide|pelt|skin|web|lair|den|nest|hive|room|camp|cave|graffiti"
+    r"|language|venom|meat)e?s?\b"
 )
 _ELSEWHERE = re.compile(r"(?: \w+)? (?:\(?(?:in|from|of|see) |\()(?:room|area|#) ?\w")
 _PERHAPS = re.compile(
@@ -113,7 +116,8 @@ class Bestiary:
                     index[key].append(name)
         self._names = {key: its for key, its in parts.items() if len(its) == 1} | whole
         self._whole = set(whole)
-        self._stems = {key[:length] for key in self._names for length in range(1, _STEM + 1)}
+        self._starts = {key[:end] for key in self._names for end in range(1, len(key) + 1)}
+        self._called = cache(self.called)
 
     def called(self, text: str) -> list[str]:
         """The names that these words may stand for."""
@@ -143,11 +147,16 @@ class Bestiary:
     def _named_in(self, text: str) -> Iterator[tuple[int, int, list[str]]]:
         """Where each name starts and ends. The longest is taken."""
         words, taken = list(_WORD.finditer(text)), 0
+        folded = [fold(word[0]) for word in words]
         for at, first in enumerate(words):
-            could_start = first.start() >= taken and fold(first[0])[:_STEM] in self._stems
-            for last in reversed(words[at : at + _LONGEST_NAME] if could_start else []):
+            if first.start() < taken or folded[at][:_STEM] not in self._starts:
+                continue
+            # Only a name's last word may be in the plural, so those before are as it has them.
+            so_far = accumulate(folded[at : at + _LONGEST_NAME - 1])
+            most = 1 + len(list(takewhile(self._starts.__contains__, so_far)))
+            for last in reversed(words[at : at + most]):
                 said = text[first.start() : last.end()]
-                if not re.search(r"[.,;:\t\d]|['’]s?$", said) and (names := self.called(said)):
+                if not re.search(r"[.,;:\t\d]|['’]s?$", said) and (names := self._called(said)):
                     yield first.start(), (taken := last.end()), names
                     break
 
@@ -172,6 +181,9 @@ def _mention(sentence: str, before: str, said: str, after: str) -> Mention | Non
     is_plural_here = says_several(said)
     if number == "1" and is_plural_here and ahead and not ahead[1].isdecimal():
         number = ""
+    # In "three hold whole imp skulls", the number is not of imps.
+    if ahead and ahead[1].isalpha() and ahead.end(1) + 1 < len(before) and not is_plural(said):
+        number = "1" if number == "1" else ""
     vague = "" if number else MANY if _MANY.search(before) else A_FEW if is_plural_here else ""
     is_counted = number not in ("", "1") or vague == MANY or _A_FEW.search(before)
     if _SPOKEN_OF.search(before) and not is_counted:

@@ -3,12 +3,11 @@
 Every line ends up as part of a creature, as a note on one, or in the roster's `unused`.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
 
-from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import LimitError
 from oddsmith.games.odd.signatures import is_odd
@@ -55,11 +54,16 @@ def read_text(text: str, source: str, rules: Rules, known: Known, title: str = "
     def read(names: Known, described: Roster | None) -> Roster:
         return _read_lines(list(map(copy, lines)), source, rules, names, title, described)
 
-    if not known.own_first:
-        roster = read(known, None)
-        if not any(each.is_a_room and each.foes for each in roster.meetings):
-            return roster
-    return read(known, read(NOBODY, None))
+    roster = read(NOBODY if known.own_first else known, None)
+    if known.own_first or (roster.has_rooms and _names_its_own(lines, roster)):
+        return read(known, roster if known.own_first else read(NOBODY, None))
+    return roster
+
+
+def _names_its_own(lines: Sequence[Line], roster: Roster) -> bool:
+    """Whether any line is only the names of the text's creatures, as a room's list is."""
+    names = Names(NOBODY, roster, roster.source)
+    return any(line.kind != Kind.HEADING and names.are_known(line.text) for line in lines)
 
 
 def _read_lines(
@@ -102,22 +106,17 @@ def _read_lines(
             advice = "If it means creatures, give their stat line"
             roster.warn(Gravity.DOUBT, line.place, f"{quoted(line.text)} is only a note. {advice}.")
     roster.unused += (Unused(source, line.origin, tidy(line.text)) for line in unused)
-    if len(placed) < len(parts) or (own and names.lines):
-        _add_meetings(roster, parts, placed, used)
-    if not (described and roster.is_an_adventure):
+    has_more_to_say = len(placed) < len(parts) or (own and names.lines)
+    if has_more_to_say and len(set(map(id, roster.members))) <= MOST_IN_AN_ADVENTURE:
+        from oddsmith.rosters.text.rooms import find_meetings
+
+        titles = {entry.title.number for entry in entries if entry.title}
+        find_meetings(roster, rules, parts, placed, titles & used)
+    # An adventure's prose is used, to say who is where.
+    if not (roster.has_rooms or (described and roster.is_an_adventure)):
         _warn_of_the_unused(roster, unused)
     _refuse_scores_out_of_reach(roster, parts, Columns(rules))
     return roster
-
-
-def _add_meetings(
-    roster: Roster, parts: Sequence[Part], placed: Mapping[int, list[Member]], used: set[int]
-) -> None:
-    from oddsmith.rosters.text.rooms import find_meetings
-
-    if len(set(map(id, roster.members))) <= MOST_IN_AN_ADVENTURE:
-        titles = {part.title.number for part in parts if isinstance(part, Entry) and part.title}
-        find_meetings(roster, parts, placed, titles & used)
 
 
 def _unwrapped(lines: list[Line], source: str, rules: Rules) -> list[Line]:

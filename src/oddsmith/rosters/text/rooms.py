@@ -5,7 +5,9 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import chain, groupby, zip_longest
 from typing import NamedTuple
 
+from oddsmith.engine.answers import with_guesses
 from oddsmith.engine.fight import Member
+from oddsmith.engine.rules import Rules
 from oddsmith.games.abilities.prose.splitting import single_sentences
 from oddsmith.rosters.counts import says_several
 from oddsmith.rosters.meetings import Foes, LineUp, Meeting, in_words
@@ -31,6 +33,8 @@ _WITH_IT = re.compile(r"\b(?:accompanied|attended|guarded|escorted|flanked) by|\
 # One of a band by name, with a weapon: "Affa & Isso feud. Club (d10)."
 _ONE_BY_NAME = re.compile(r"([A-Z][a-z]+(?:(?:, | & | and )[A-Z][a-z]+)*)[ :,].*\(\d?d\d")
 
+# The creatures that each part of a text gave, by its index.
+Placed = Mapping[int, Sequence[Member]]
 # A creature's name, and which of that name.
 _Kind = tuple[str, int]
 
@@ -41,30 +45,24 @@ class _Said(NamedTuple):
 
 
 def find_meetings(
-    roster: Roster, parts: Sequence[Part], placed: Mapping[int, Sequence[Member]], names: set[int]
+    roster: Roster, rules: Rules, parts: Sequence[Part], placed: Placed, names: Container[int]
 ) -> None:
-    """Give a roster its title and its meetings.
-
-    `placed` has the creatures that each part gave, and `names` the lines that are their titles.
-    """
+    """Give a roster its title and its meetings. `names` has the lines that head a creature."""
     roster.title = title_of(parts, names)
-    reader = _Reader(roster, parts, placed)
+    reader = _Reader(roster, rules, parts, placed)
     sections = sections_of(parts, names, roster.title, reader.bestiary)
-    has_numbered_rooms = any(each.role == Role.ROOM for each in sections)
-    found = [it for each in sections for it in reader.meetings_in(each, has_numbered_rooms)]
+    has_keys = any(each.role == Role.ROOM for each in sections)
+    roster.meetings += (it for each in sections for it in reader.meetings_in(each, has_keys))
     has_prose = any(len(each.text.split()) > 3 for each in roster.unused)
     has_a_bestiary = sum(map(_has_a_heading, parts)) > 1
-    has_rooms = any(each.is_a_room and each.foes for each in found)
-    roster.is_an_adventure = has_rooms or bool(roster.title and has_prose and has_a_bestiary)
-    met = {(foes.name, foes.which) for each in found for foes in each.foes}
-    roster.meetings += [*found, *reader.by_themselves(met, roster.is_an_adventure)]
+    roster.is_an_adventure = roster.has_rooms or bool(roster.title and has_prose and has_a_bestiary)
+    met = {(foes.name, foes.which) for each in roster.meetings for foes in each.foes}
+    roster.meetings += reader.by_themselves(met, roster.is_an_adventure)
 
 
 class _Reader:
-    def __init__(
-        self, roster: Roster, parts: Sequence[Part], placed: Mapping[int, Sequence[Member]]
-    ) -> None:
-        self._roster, self._parts = roster, parts
+    def __init__(self, roster: Roster, rules: Rules, parts: Sequence[Part], placed: Placed) -> None:
+        self._roster, self._rules, self._parts = roster, rules, parts
         self._written = {
             at: list(roster.foes_among(members)) for at, members in placed.items() if members
         }
@@ -178,7 +176,7 @@ class _Reader:
             sorted(said, key=lambda it: order.index(it.kind)), lambda it: it.kind
         ):
             mentions = _with_lists_summed([each.mention for each in its])
-            own = self._of_its_own(kind, is_a_room)
+            own = self._of_its_own(kind, is_a_room and all(it.number != "1" for it in mentions))
             numbers = self._numbers(
                 kind, [*mentions, *(it for it in own if not (alone and it.is_vague))]
             )
@@ -191,7 +189,7 @@ class _Reader:
         text = " ".join(list(dict.fromkeys(filter(None, quoted)))[:_MOST_QUOTED])
         return Meeting(name, is_a_room, best, place, tuple(others[:_MOST_OTHERS]), text)
 
-    def _of_its_own(self, kind: _Kind, is_in_a_room: bool) -> list[Mention]:
+    def _of_its_own(self, kind: _Kind, may_be_several: bool) -> list[Mention]:
         """What a creature's name and notes say of how many there are, for want of anything else."""
         entry, name = self._parts[self._at[kind]], kind[0]
         if not isinstance(entry, Entry):
@@ -211,7 +209,7 @@ class _Reader:
             heads = sum(len(re.findall("[A-Z]", each[1])) for each in by_name)
             found.append(Mention(str(heads), " ".join(it.string for it in by_name), True))
         unnumbered = Mention(A_FEW, f"{name}, with no number given.", is_vague=True)
-        return found or ([unnumbered] if is_in_a_room else [])
+        return found or ([unnumbered] if may_be_several else [])
 
     def _numbers(self, kind: _Kind, mentions: Sequence[Mention]) -> list[str]:
         """How many there may be, likeliest first."""
@@ -224,10 +222,16 @@ class _Reader:
             found = sorted(several, key=_most, reverse=True) or ["1"]
         else:
             found = [next((it for it in guesses if it != A_FEW), A_FEW), MANY, "1", A_FEW]
-        member = self._roster.one(*kind)
-        if member and member.creature.is_a_crowd and (guesses or are_one_crowd(_most(found[0]))):
-            return ["1"] if not several or are_one_crowd(_most(found[0])) else found[:1]
+        if found != ["1"] and self._is_a_crowd(kind):
+            return found[:1] if several and not are_one_crowd(_most(found[0])) else ["1"]
         return list(dict.fromkeys(found))[:3]
+
+    def _is_a_crowd(self, kind: _Kind) -> bool:
+        """Whether many of it fight as one, by its stat line or by our guess at its notes."""
+        if not (member := self._roster.one(*kind)):
+            return False
+        noted = self._rules.game.read_notes(member.creature, self._rules)
+        return bool(with_guesses(self._rules, noted).is_a_crowd)
 
 
 def _with_lists_summed(mentions: list[Mention]) -> list[Mention]:
