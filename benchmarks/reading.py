@@ -1,11 +1,13 @@
 """How often the verdict on a monster, as its text is read, is near that on its right stat line.
 
-The adventures in `monsters/` are model-written, and their key is model-labelled. A `picked` monster
-is one whose text matters greatly.
+And how often a room has the right foes. The adventures in `monsters/` and `rooms/` are
+model-written, and their keys are model-labelled. A `picked` monster's text matters greatly.
 """
 
 import json
+import re
 from collections.abc import Iterator
+from functools import cache
 
 from timing import HERE, table
 
@@ -38,5 +40,23 @@ def shares() -> Iterator[list[str]]:
         yield [name, f"{sum(flags)} of {len(flags)}"]
 
 
+def rooms() -> Iterator[list[str]]:
+    def as_named(name: str, number: str) -> tuple[str, str]:
+        return name.lower().split()[-1].rstrip("s")[:4], re.sub("^1d", "d", number)
+
+    right, asked = [], []
+    shown = cache(lambda file: oddsmith.show(HERE / "rooms" / file, rules="cairn").rooms)
+    for entry in json.loads((HERE / "rooms/key.json").read_text("utf-8")):
+        room = next((it for it in shown(entry["file"]) if entry["room"] in it.name), None)
+        ours = dict(as_named(it.name, it.number) for it in room.foes) if room else {}
+        true = dict(as_named(it["name"], it["number"]) for it in entry["foes"])
+        right.append(
+            ours.keys() == true.keys() and all(n in ("?", ours[it]) for it, n in true.items())
+        )
+        asked += [] if right[-1] else [bool(room and room.standing)]
+    yield ["Rooms with the right foes and numbers", f"{sum(right)} of {len(right)}"]
+    yield ["Wrong rooms that are asked about", f"{sum(asked)} of {len(asked)}"]
+
+
 if __name__ == "__main__":
-    table(("Of", "Count"), shares())
+    table(("Of", "Count"), [*shares(), *rooms()])

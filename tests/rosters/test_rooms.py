@@ -113,6 +113,18 @@ def test_a_roll_on_a_table_is_no_head_count_and_its_rows_are_met_apart(table):
     assert {(it.name, it.number) for it in ranking.creatures} == {("Cur", "2d4"), ("Miller", "1")}
 
 
+def test_scores_in_a_rooms_own_sentence_are_its_creatures():
+    text = (
+        f"## Inside\n**1. Gate.** A heap of earth. Three curs ({CUR}) are digging in it.\n\n"
+        f"**2. Shed.** Dry.\n\n**3. Mill.** The Miller ({MILLER}) waits with a pair of curs.\n"
+    )
+    assert rooms(text) == {
+        "1. Gate": "3x curs",
+        "2. Shed": "nobody",
+        "3. Mill": "The Miller; 2x curs",
+    }
+
+
 def test_a_band_that_is_listed_by_name_is_counted_and_armed():
     band = "- Orm leads. Club (d10).\n- Ask & Embla bicker. Club (d10).\n- Ull sulks. Club (d10)."
     text = f"## 1. Hall\nGiants feast here.\n## Giants\n10 HP, 17 STR, 6 DEX, 12 WIL\n{band}"

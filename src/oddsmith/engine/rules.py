@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from types import SimpleNamespace
 from typing import Self, TypeVar
 
@@ -122,6 +122,13 @@ class Rules(EngineRules):
         return type(self)(
             self.game, self.preset, {**self.settings, **settings}, self.replaced, self.name
         )
+
+    @cached_property
+    def without_routs(self) -> Self:
+        """These rules with no side ever fleeing. They are kept, with all that is cached."""
+        options = self.game.without_routs or {}
+        is_so_already = all(self.as_given(name) == value for name, value in options.items())
+        return self if is_so_already else self.with_options(options)
 
     def declared(self, rule: str, role: str) -> frozenset[str]:
         """The parts of one creature that a rule may read. A replacement adds to the original's."""

@@ -57,3 +57,16 @@ def viewer(
         return lambda parts: make([parts[place] for place in places])
     values = itemgetter(*places)
     return lambda parts: make(values(parts))
+
+
+class Watched:
+    """A view that notes which of its parts are read. Any other use of it reads them all."""
+
+    def __init__(self, view: Parts) -> None:
+        self._view = view
+        self.names_read: set[str] = set()
+
+    def __getattr__(self, name: str) -> object:
+        found = getattr(self._view, name)
+        self.names_read.update([name] if name in self._view._fields else self._view._fields)
+        return found

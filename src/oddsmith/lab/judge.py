@@ -49,6 +49,7 @@ class Method:
     progress: Progress | None = None
     value_openings: bool = True
     solves: bool = True
+    sets_moves_aside: bool = True
 
     def __post_init__(self) -> None:
         if self.fights is not None:
@@ -133,9 +134,9 @@ class Judge:
             fights=tally.fights or None,
             progress=None,
             value_openings=False,
+            sets_moves_aside=False,
         )
-        rules = self.rules.with_options(self.rules.game.without_routs)
-        steadfast = Judge(rules, self.fight, method).tally()
+        steadfast = Judge(self.rules.without_routs, self.fight, method).tally()
         return None if steadfast.routed else steadfast
 
     def win_without_routs(self, tally: Tally) -> float | None:
@@ -215,7 +216,7 @@ class Judge:
 
     def _find_unused_moves(self) -> list[Unused]:
         sides = [side for side in Side if self.plans[side].policy == "tactical"]
-        if self.fight.is_duel:
+        if self.fight.is_duel or not self.method.sets_moves_aside:
             return []
         whole, size = self.fight, len(self.fight.fighters)
         usual = self.method.fights or enough(0.5, self.method.margin)

@@ -14,6 +14,7 @@ from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError
 from oddsmith.lab.judge import Judge, Method
 from oddsmith.lab.kernels.running import cores
+from oddsmith.lab.restraint import without
 from oddsmith.lab.simulator.sampler import Progress
 from oddsmith.lab.tally import Tally
 from oddsmith.studies.bouts import packed, unpacked
@@ -92,10 +93,9 @@ def _threat(
         judge = Judge(rules, line_up(rules, party, foes), method)
         tally = judge.tally()
         steadfast = judge.win_without_routs(tally)
-        can_take = can_take_steadfast = _can_take(rules, party, foes, method, tally.win)
-        no_routs = rules.with_options(rules.game.without_routs or {}) if can_take else rules
-        if steadfast is not None and no_routs.options != rules.options:
-            can_take_steadfast = _can_take(no_routs, party, foes, method, steadfast)
+        can_take = can_take_steadfast = _can_take(rules, party, foes, judge, tally.win)
+        if can_take and steadfast is not None and rules.without_routs is not rules:
+            can_take_steadfast = _can_take(rules.without_routs, party, foes, judge, steadfast)
         return Threat(
             tally,
             steadfast,
@@ -110,8 +110,9 @@ def _threat(
 
 
 def _can_take(
-    rules: Rules, party: Sequence[Member], foes: Sequence[Member], method: Method, win: float
+    rules: Rules, party: Sequence[Member], foes: Sequence[Member], judge: Judge, win: float
 ) -> int | None:
+    """Any number of them is played with the moves that the `judge` of their own fight used."""
     if len({each.creature for each in foes}) > 1:
         return None
     is_alone = len(foes) == 1 and not foes[0].creature.head_count
@@ -119,4 +120,5 @@ def _can_take(
         return 0
     one = Member(replace(foes[0].creature, head_count=None))
     crowd = line_up(rules, party, [one] * most_counted(party))
-    return Judge(rules, crowd, method).capacity(SAFE, 1 if is_alone else 0)
+    method = replace(judge.method, sets_moves_aside=False)
+    return Judge(rules, without(crowd, judge.unused), method).capacity(SAFE, 1 if is_alone else 0)

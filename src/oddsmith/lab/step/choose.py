@@ -16,7 +16,7 @@ from oddsmith.lab.tables.book import (
     PRICE,
     PRICED,
     PROMISE,
-    PROMISED,
+    PROMISES_AT,
     SCHEMER,
     SETUP,
     SETUP_MOVE,
@@ -199,7 +199,8 @@ def _against(
 
 @inlined
 def _promise(book: Book, board: Board, move: int, target: int) -> float:
-    worth: float = book.reals[find(book, PROMISE, move, seen(book, board, target, PROMISED), 0)]
+    parts = seen(book, board, target, book.masks[PROMISES_AT] + move)
+    worth: float = book.reals[find(book, PROMISE, move, parts, 0)]
     return worth
 
 

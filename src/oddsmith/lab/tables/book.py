@@ -21,10 +21,10 @@ TOPICS = 32
 
 # Places in `masks`. CHANGING has the parts that have been seen to change. UPKEEP is 0 while nothing
 # can happen to anyone as a turn starts or ends, and TRIGGERS while nobody has a trigger. A
-# landing's mask is at LANDINGS plus its number.
+# landing's mask is at LANDINGS plus its number. PROMISES_AT has the place of the first move's mask.
 BEGINNER, ACTOR, TARGET, LEADER, HEALTHY, SURVIVOR, SCHEMER = range(7)
-STARTER, KEEPER, ENDER, USER, PAYER, PROMISED, PRICED, NERVY, WITHDRAWN, TRIGGERER = range(7, 17)
-CHANGING, UPKEEP, TRIGGERS, LANDINGS = range(17, 21)
+STARTER, KEEPER, ENDER, USER, PAYER, PRICED, NERVY, WITHDRAWN, TRIGGERER = range(7, 16)
+CHANGING, UPKEEP, TRIGGERS, PROMISES_AT, LANDINGS = range(16, 21)
 
 # A clock's number is 4 * its index, plus its side, plus NEW_ROUND if it begins a round. In place
 # of a clock there may be one of the others.

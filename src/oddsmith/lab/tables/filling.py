@@ -13,6 +13,7 @@ from oddsmith.engine.chances import Difference, altered, chances_of
 from oddsmith.engine.contract import Blow, Clock, Move, Parts, Side, Trigger, Troop
 from oddsmith.engine.fight import Fight, Fighter
 from oddsmith.engine.rules import Rules
+from oddsmith.engine.views import Watched
 from oddsmith.errors import RuleError
 from oddsmith.lab.tables import book as layout
 from oddsmith.lab.tables.book import AWAY, BENCHED, DEAD, KIND, OUT, TOPICS, Book
@@ -98,12 +99,14 @@ class Tables:
             layout.ENDER: declared("as_turn_ends", "me"),
             layout.USER: declared("available", "me"),
             layout.PAYER: declared("pay", "me"),
-            layout.PROMISED: declared("promise", "target"),
             layout.PRICED: declared("price", "me"),
             layout.NERVY: declared("nerve", "me") if rules.has_live_nerve else frozenset(),
             layout.WITHDRAWN: frozenset(fight.fighters[0].parts._fields),
             layout.TRIGGERER: declared("triggered", "me"),
         }
+        # For each move, the parts that `promise` has read of a target; and those in the last keys.
+        self._promised = defaultdict[int, frozenset[str]](frozenset)
+        self._keyed_by: dict[int, frozenset[str]] = {}
         self._killers: dict[str, bool] = {}
         starts = [kind.parts for kind in self.codes.kinds]
         self._starts_with_upkeep = any(map(self.chances.needs_upkeep, starts))
@@ -116,10 +119,15 @@ class Tables:
             self._masks_for = codes.version
             self._masks = [*map(codes.mask, self._readers.values()), codes.changing]
             self._masks[layout.SCHEMER] |= KIND  # for its moves
-            self._masks += self._has_upkeep(), self._has_triggers()
+            self._masks += self._has_upkeep(), self._has_triggers(), 0
         new = self.landings.items[len(self._masks) - layout.LANDINGS :]
         self._masks += (codes.mask(self._read_by(way[:1] for way, _ in each.ways)) for each in new)
-        return self._rows.book(np.array(self._masks, np.int64))
+        self._masks[layout.PROMISES_AT] = len(self._masks)
+        promised = [
+            codes.mask(parts) if (parts := self._promised.get(at)) else 0
+            for at in range(len(self.moves.items))
+        ]
+        return self._rows.book(np.array(self._masks + promised, np.int64))
 
     def fill(self, books: Iterable[Book]) -> None:
         """Enumerate every row that kernels found lacking in these books."""
@@ -130,7 +138,9 @@ class Tables:
         self._spent += sum(map(self._cost, wanted))
         if self._spent > ROW_BUDGET:
             raise OverBudgetError(f"its tables need over {ROW_BUDGET:,} rows")
-        self._rows.add([(key, self._row(*key)) for key in wanted])
+        self._keyed_by = dict(self._promised)
+        rows = ((key, self._row(*key)) for key in wanted)
+        self._rows.add([(key, row) for key, row in rows if row is not None])
 
     def forget_rows(self) -> None:
         """Drop all rows, to start the budget afresh. States and numbers keep their meanings."""
@@ -152,7 +162,7 @@ class Tables:
         number, topic = divmod(key[0], TOPICS)
         return len(self.landings.items[number].ways) if topic == layout.LAND else 1
 
-    def _row(self, tag: int, x: int, y: int) -> Row:
+    def _row(self, tag: int, x: int, y: int) -> Row | None:
         number, topic = divmod(tag, TOPICS)
         chances, codes = self.chances, self.codes
         me = codes.parts(x)
@@ -195,7 +205,7 @@ class Tables:
                 cost = acts.pay(self.rules, self.moves.items[number], me, y)
                 return Row(answer=self.landings.number(surely(cost, me.out)))
             case layout.PROMISE:
-                return Row(worth=acts.promise(self.rules, self.moves.items[number], me))
+                return self._promise_row(number, me)
             case layout.PRICE:
                 return Row(worth=acts.price(self.rules, self.moves.items[number], me))
             case layout.NERVE:
@@ -206,6 +216,20 @@ class Tables:
                 mine, theirs = codes.kinds[x & KIND].moves, codes.kinds[y & KIND].moves
                 move, above = policies.setup(chances, me, mine, codes.parts(y), theirs)
                 return Row(answer=self.moves.number(move) if move else 0, worth=above)
+
+    def _promise_row(self, move: int, me: Parts) -> Row | None:
+        """None if the rule read a part that the key left out, which later keys will have.
+
+        A move reads few of the parts that `promise` declares, and with rolled scores, a key of all
+        of them would be new in every fight.
+        """
+        view, its = self.rules.view("promise", "target", me), self.moves.items[move]
+        target = Watched(view)
+        # A house rule may use its view as a tuple, which cannot be watched.
+        worth = float(self.rules.promise(its, view if self.rules.replaced else target))
+        read = set(view._fields) if self.rules.replaced else target.names_read
+        self._promised[move] |= read
+        return Row(worth=worth) if read <= self._keyed_by.get(move, set()) else None
 
     def _blow_row(self, move: Move, actor: int, target: int) -> Row:
         parts, number = self.codes.parts, self.landings.number

@@ -26,6 +26,8 @@ class Entry:
     # A head count in front of nameless scores, which goes with the title.
     number: str = ""
     title: Line | None = None
+    # Its scores are in brackets after its name, in the course of a sentence.
+    is_in_a_sentence: bool = False
     introduction: list[str] = field(default_factory=list)
     # What `show` printed under it: its notes, and the sentences that are already counted.
     remarks: list[str] = field(default_factory=list)
@@ -44,6 +46,11 @@ def described(name: str, text: str) -> str:
 
 
 Part = Entry | Roster | Line
+
+
+def line_of(part: Part) -> Line | None:
+    """The line that a part starts on, if it stands in running text."""
+    return part.line if isinstance(part, Entry) else part if isinstance(part, Line) else None
 
 
 class Block(NamedTuple):

@@ -2,6 +2,8 @@
 
 import re
 
+from oddsmith.rosters.text.lines import Kind, Line
+
 _KEY = re.compile(
     r"(?:(?:room|area|location|hex|cave|chamber|zone) +#?)?"
     r"(?P<key>[a-z]{0,2}\d{1,4}[a-z]?(?:[-–.]\d{1,3}[a-z]?)?"
@@ -15,7 +17,12 @@ _A_LIST = re.compile(
     r"|side [ab]|teams?|players|allies)\b",
     re.I,
 )
-_A_PART = re.compile(r"\b(?:part|chapter|act|level|floor|rooms|areas|locations|key)\b", re.I)
+_A_PART = re.compile(
+    r"\b(?:(?:part|chapter|act) (?:\d+|[ivx]+|one|two|three)"
+    r"|level|floor|rooms|areas|locations|key)\b",
+    re.I,
+)
+_RUN_IN_TITLE = re.compile(r"(.{1,50}?)(?:[.:](?= |$)| [-–—] |$)")
 _A_TABLE = re.compile(
     r"\b(?:(?:wandering|random) (?:monster|encounter)|(?:encounter|monster|event)s? tables?"
     r"|dungeon events|d\d+\)? (?:encounters|events)|encounters \(\d?d\d+)",
@@ -36,6 +43,18 @@ def key_and_name(heading: str) -> tuple[str, str]:
     found = _KEY.match(heading)
     is_dice = found and re.fullmatch(r"\d*d\d+ ", found[0])
     return (found["key"], heading[found.end() :]) if found and not is_dice else ("", heading)
+
+
+def run_in_room(line: Line) -> tuple[str, str]:
+    """For "**3. Loft.** Empty but for sacks", the room's title and its name; or else two blanks."""
+    number = re.match(r"\s*(\d+[.)] )", line.raw) if line.kind == Kind.NUMBERED else None
+    text = f"{number[1]}{line.text}" if number else line.text
+    key, rest = key_and_name(text)
+    is_marked = key and (not text[0].isdecimal() or text[len(key) :][:1] in ".):")
+    found = _RUN_IN_TITLE.match(rest) if is_marked and line.depth <= 1 else None
+    if not (found and is_like_a_room(found[1])):
+        return "", ""
+    return text[: len(text) - len(rest)] + found[1], found[1]
 
 
 def is_a_list(heading: str) -> bool:

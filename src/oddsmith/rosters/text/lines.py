@@ -155,7 +155,9 @@ def _take_blocks(markdown: str, lines: list[Line], sources: list[str]) -> None:
         elif token.type == "list_item_open":
             lines[start].kind, lines[start].depth = lists[-1], len(lists)
         # In "- # appearing: d6", the mark stands for "number".
-        elif token.type == "heading_open" and end - start <= 2 and not (lists and token.tag == "h1"):
+        elif (
+            token.type == "heading_open" and end - start <= 2 and not (lists and token.tag == "h1")
+        ):
             lines[start].kind, lines[start].depth = Kind.HEADING, int(token.tag[1])
         elif token.type == "table_close":
             past_table = False

@@ -45,7 +45,8 @@ _NO_ADJECTIVE = (
 )
 _ADJECTIVES = rf"(?:(?!{_NO_ADJECTIVE})[^\W\d][\w-]*,? ){{0,3}}"
 _COUNT_BEFORE = re.compile(
-    rf"(?<![\w.'’#/-])(?<!room )(?<!area )(?<!page )(?<!level )({NUMBER})(?: ?[x×])? {_ADJECTIVES}$"
+    rf"(?<![\w.'’#/-])(?<!room )(?<!area )(?<!page )(?<!level )({NUMBER})"
+    rf"(?: ?[x×]| of (?:the|his|her|its|their))? {_ADJECTIVES}$"
 )
 _COUNT_AFTER = re.compile(
     rf" ?(?:\((?:x ?)?({_FIGURE}|\d+-\d+)x?\)|[x×] ?(\d{{1,3}})\b|[:\t] ?({NUMBER})(?=$|[.,;\t]))"
@@ -71,14 +72,18 @@ _SPOKEN_OF = re.compile(
     r"(?:the |an? |[\w-]+ )?$"
 )
 _A_THING_OF_ITS = re.compile(
-    r" (?:corpse|bod(?:y|ies)|carcass|bone|skull|skeleton|head|track|footprint|statue|mask|egg"
-    r"|dung|dropping|blood|hide|pelt|skin|web|lair|den|nest|hive|room|camp|cave|graffiti"
-    r"|language|venom|meat)e?s?\b"
+    r" (?:(?:corpse|bod(?:y|ie)|carcass|bone|skull|skeleton|head|track|footprint|statue|mask|egg"
+    r"|dropping|pelt|skin|web|room|cave)e?s?|dung|blood|hide|lair|den|nest|hive|camp|graffiti"
+    r"|language|venom|meat)\b"
+)
+_LIES_DEAD = re.compile(
+    r"(?: [\w']+){0,4} (?:l(?:ies?|ay)|are|is|was|were|hangs?) (?:long )?"
+    r"(?:dead|slain|killed|smashed|squashed|crushed|destroyed|in pieces)\b"
 )
 _ELSEWHERE = re.compile(r"(?: \w+)? (?:\(?(?:in|from|of|see) |\()(?:room|area|#) ?\w")
 _PERHAPS = re.compile(
     r"\b(?:if|unless|may|might|could|chance|sometimes|otherwise|at night|by day)\b"
-    r"|\d%|\b\d-? ?in-? ?\d"
+    r"|\d%|\b\d-? ?in-? ?\d|\b(?:dead|next door|heard?|(?:room|area) \d+)\b|\([a-z]\d+\)"
 )
 _IS_THERE = re.compile(
     r"\b(?:here|(?:guard|lurk|attack|sleep|wait|sit|stand|appear|emerg|liv|dwell|nest|hid|patrol"
@@ -124,6 +129,10 @@ class Bestiary:
         words = re.sub(r"^the ", "", text, flags=re.I)
         return next(filter(None, map(self._names.get, _keys(words))), [])
 
+    def has_all_of(self, text: str) -> bool:
+        """Whether these words are the whole of a name."""
+        return not self._whole.isdisjoint(_keys(re.sub(r"^the ", "", text, flags=re.I)))
+
     def mentions(self, sentence: str) -> Iterator[tuple[list[str], Mention]]:
         """Each mention of a creature that may be there, with all the names that it could mean."""
         text = plain_dashes(sentence).lower()
@@ -141,7 +150,7 @@ class Bestiary:
 
     def _is_its_name(self, typed: str, length: int) -> bool:
         """With no number, "the baby" is not the God Baby, and "Cricket Forest" is no cricket."""
-        is_whole = not self._whole.isdisjoint(_keys(typed[:length]))
+        is_whole = self.has_all_of(typed[:length])
         return (is_whole or typed[:1].isupper()) and not re.fullmatch(" [A-Z][a-z]", typed[length:])
 
     def _named_in(self, text: str) -> Iterator[tuple[int, int, list[str]]]:
@@ -174,7 +183,13 @@ def _keys(words: str) -> list[str]:
 
 
 def _mention(sentence: str, before: str, said: str, after: str) -> Mention | None:
-    if _GONE.search(before) or _A_THING_OF_ITS.match(after) or _ELSEWHERE.match(after):
+    is_an_adjective = _A_THING_OF_ITS.match(after) and not says_several(said)
+    if (
+        _GONE.search(before)
+        or is_an_adjective
+        or _LIES_DEAD.match(after)
+        or _ELSEWHERE.match(after)
+    ):
         return None
     ahead, behind = _COUNT_BEFORE.search(before), _COUNT_AFTER.match(after)
     number = figure(next(filter(None, behind.groups())) if behind else ahead[1] if ahead else "")
@@ -184,6 +199,9 @@ def _mention(sentence: str, before: str, said: str, after: str) -> Mention | Non
     # In "three hold whole imp skulls", the number is not of imps.
     if ahead and ahead[1].isalpha() and ahead.end(1) + 1 < len(before) and not is_plural(said):
         number = "1" if number == "1" else ""
+    # "Nine desks, with a clerk at each."
+    if number == "1" and re.match(r"(?: \w+){0,3} (?:at|in|on|under|behind) each\b", after):
+        number, is_plural_here = "", True
     vague = "" if number else MANY if _MANY.search(before) else A_FEW if is_plural_here else ""
     is_counted = number not in ("", "1") or vague == MANY or _A_FEW.search(before)
     if _SPOKEN_OF.search(before) and not is_counted:

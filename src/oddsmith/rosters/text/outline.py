@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 
 from oddsmith.rosters.text import titles
 from oddsmith.rosters.text.blocks import Entry, Part
+from oddsmith.rosters.text.headings import run_in_room
 from oddsmith.rosters.text.lines import Kind, Line
 from oddsmith.words import fold
 
@@ -89,6 +90,8 @@ def _ends(entry: Entry, line: Line, last: int) -> bool:
         return not (is_its_own and line.depth > level)
     if entry.title and entry.title.kind == Kind.HEADING:
         return False
+    if run_in_room(line)[0] and (entry.is_in_a_sentence or line.bold or line.depth < _depth(entry)):
+        return True
     set_apart = line.number > last + 1 and not line.depth
     if entry.line.kind == Kind.ROW or (_depth(entry) and set_apart):
         return True

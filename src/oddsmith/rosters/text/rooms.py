@@ -12,7 +12,7 @@ from oddsmith.games.abilities.prose.splitting import single_sentences
 from oddsmith.rosters.counts import says_several
 from oddsmith.rosters.meetings import Foes, LineUp, Meeting, in_words
 from oddsmith.rosters.roster import Roster
-from oddsmith.rosters.text.blocks import Entry, Part
+from oddsmith.rosters.text.blocks import Entry, Part, line_of
 from oddsmith.rosters.text.lines import Kind, Line
 from oddsmith.rosters.text.mentions import (
     A_FEW,
@@ -76,6 +76,9 @@ class _Reader:
         self._kinds: dict[str, list[_Kind]] = {}
         for kind in self._at:
             self._kinds.setdefault(kind[0], []).append(kind)
+        self._described = sum(isinstance(part, Entry) for part in parts)
+        marked = sum(isinstance(part, Line) and part.kind == Kind.HEADING for part in parts)
+        self._has_many_sections = marked > _MOST_WITH_HEADINGS
         self.bestiary = Bestiary(filter(None, self._kinds))
 
     def meetings_in(self, section: Section, has_numbered_rooms: bool) -> Iterator[Meeting]:
@@ -85,12 +88,12 @@ class _Reader:
         entries = [at for at in stays if self._written.get(at) and not self._is_a_line(at)]
         have_headings = all(_has_a_heading(self._parts[at]) for at in entries)
         is_weak = section.role == Role.PLACE
-        most = _MOST_WITH_HEADINGS if is_weak and have_headings else _MOST_IN_A_ROOM
+        is_the_bestiary = len(entries) == self._described and self._has_many_sections
+        is_like_a_list = is_weak and (have_headings or is_the_bestiary)
+        most = _MOST_WITH_HEADINGS if is_like_a_list else _MOST_IN_A_ROOM
         if section.role in (Role.ROOM, Role.PLACE) and len(entries) <= most:
             said = [it for at in stays for it in self._said(at)]
-            if is_weak:
-                said = [it for it in said if _is_telling(it.mention, has_numbered_rooms)]
-            if said or not is_weak:
+            if not is_weak or any(_is_telling(it.mention, has_numbered_rooms) for it in said):
                 yield self._meeting(section.name, True, section.place, said)
             # Only a shared heading says that these fight together.
             if is_weak and entries[1:] and have_headings:
@@ -128,9 +131,7 @@ class _Reader:
         """The parts that are rows of a table to roll on, each with any text after its roll."""
         rows, expected = {}, 1
         for at in section.parts:
-            part = self._parts[at]
-            line = part.line if isinstance(part, Entry) else part
-            if not isinstance(line, Line):
+            if not (line := line_of(self._parts[at])):
                 continue
             roll = _ROLL.match(line.text) if line.kind != Kind.NUMBERED else None
             is_in_a_table = section.role == Role.TABLE
@@ -145,11 +146,14 @@ class _Reader:
         if text and isinstance(part, Line) and (after_its_roll := self._in(text, at)):
             return after_its_roll
         if at in self._written:
-            is_a_name = isinstance(part, Line)
-            return [
-                _Said((name, which), Mention(n if n != "1" or is_a_name else "", ""))
+            is_inline = isinstance(part, Entry) and part.is_in_a_sentence
+            is_counted = is_inline or isinstance(part, Line)
+            said = [
+                _Said((name, which), Mention(n if n != "1" or is_counted else "", ""))
                 for name, n, which in self._written[at]
             ]
+            around = self._in(line.text, at) if is_inline and (line := line_of(part)) else []
+            return [*said, *(each for each in around if each.kind != said[0].kind)]
         return self._in(part.text, at) if isinstance(part, Line) and not text else []
 
     def _in(self, text: str, at: int) -> list[_Said]:
@@ -256,7 +260,8 @@ def _with(line_up: LineUp, at: int, foes: Foes) -> LineUp:
 def _is_telling(mention: Mention, has_numbered_rooms: bool) -> bool:
     """Whether a mention is enough to make a room of a heading that has no number."""
     is_counted = mention.number not in ("", "1") and not mention.is_vague
-    is_plain = not mention.is_doubtful and (mention.starts_it or not has_numbered_rooms)
+    signs = mention.starts_it, not mention.is_doubtful
+    is_plain = all(signs) if has_numbered_rooms else any(signs)
     return is_counted or is_plain or not mention.sentence
 
 

@@ -6,11 +6,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from oddsmith.rosters.text import headings, titles
-from oddsmith.rosters.text.blocks import Part
+from oddsmith.rosters.text.blocks import Part, line_of
 from oddsmith.rosters.text.lines import Kind, Line
 from oddsmith.rosters.text.mentions import Bestiary
-
-_RUN_IN_TITLE = re.compile(r"(.{1,50}?)(?:[.:](?= |$)| [-–—] |$)")
 
 
 class Role(Enum):
@@ -31,6 +29,7 @@ class Section:
     depth: float = 0
     place: str = ""
     parts: list[int] = field(default_factory=list)
+    first_line: int = 0
 
 
 def title_of(parts: Sequence[Part], names: Container[int]) -> str:
@@ -56,13 +55,13 @@ def sections_of(
     sections = [Section(title, Role.OTHER, -1)]
     open_ones = sections[:]
     for at, part in enumerate(parts):
+        line = line_of(part)
         if isinstance(part, Line) and part.kind == Kind.HEADING:
             role = Role.CREATURE if part.number in names else _role(part.text, title)
             new = Section(part.text.rstrip(": "), role, part.depth, part.place)
-        elif name := _room_in_a_line(part, open_ones, bestiary):
-            assert isinstance(part, Line)
+        elif line and (name := _room_in_a_line(line, open_ones, bestiary)):
             outer = next(each for each in reversed(open_ones) if each.depth % 1 == 0)
-            new = Section(name, Role.ROOM, outer.depth + 0.5, part.place, [at])
+            new = Section(name, Role.ROOM, outer.depth + 0.5, line.place, [at], line.number)
         else:
             if section := _owner(open_ones, part):
                 section.parts.append(at)
@@ -99,23 +98,16 @@ def _owner(open_ones: Sequence[Section], part: Part) -> Section | None:
     return next(telling, None) or next(talk, around[0])
 
 
-def _room_in_a_line(part: Part, open_ones: Sequence[Section], bestiary: Bestiary) -> str:
-    """The name of a room that has no heading, as in "**3. Loft.** Empty but for sacks"; or ""."""
-    if not isinstance(part, Line) or part.depth > 1:
-        return ""
+def _room_in_a_line(line: Line, open_ones: Sequence[Section], bestiary: Bestiary) -> str:
+    """The title of a room that has no heading, but starts a paragraph or a row; or ""."""
     outer = [each for each in open_ones if each.depth % 1 == 0]
-    is_a_key = headings.is_a_part(outer[-1].name)
+    if outer[-1].role == Role.CREATURE or open_ones[-1].first_line == line.number:
+        return ""
     if any(each.role in (Role.ROOM, Role.TABLE, Role.TALK) for each in outer):
         return ""
-    if part.kind == Kind.ROW:
-        is_keyed = is_a_key and part.cells[2:] and headings.key_and_name(part.cells[0])[0]
-        return f"{part.cells[0].rstrip('.')}. {part.cells[1]}" if is_keyed else ""
-    number = re.match(r"\s*(\d+[.)] )", part.raw) if part.kind == Kind.NUMBERED else None
-    text = f"{number[1]}{part.text}" if number else part.text
-    key, rest = headings.key_and_name(text)
-    found = _RUN_IN_TITLE.match(rest)
-    is_marked = key and (number or not text[0].isdecimal() or text[len(key) :][:1] in ".):")
-    if not (found and is_marked and headings.is_like_a_room(found[1])):
-        return ""
-    is_a_room = not bestiary.called(found[1]) and outer[-1].role != Role.CREATURE
-    return text[: len(text) - len(rest)] + found[1] if is_a_room else ""
+    if line.kind == Kind.ROW:
+        is_a_key = headings.is_a_part(outer[-1].name) and line.cells[2:]
+        is_keyed = is_a_key and headings.key_and_name(line.cells[0])[0]
+        return f"{line.cells[0].rstrip('.')}. {line.cells[1]}" if is_keyed else ""
+    title, name = headings.run_in_room(line)
+    return "" if name and bestiary.has_all_of(name) else title

@@ -14,7 +14,7 @@ from oddsmith.rosters.formats.columns import Columns
 from oddsmith.rosters.roster import LONGEST_NAME, Gravity, Roster
 from oddsmith.rosters.text.blocks import Block, Entry
 from oddsmith.rosters.text.lines import Kind, Line
-from oddsmith.rosters.text.titles import is_part, name_in
+from oddsmith.rosters.text.titles import is_part, name_after_prose, name_in
 from oddsmith.rosters.written import (
     COUNTED_AS,
     FLAVOUR,
@@ -36,6 +36,7 @@ _GEAR = re.compile(
     re.I,
 )
 _ONLY_ARMOR = re.compile(r"[\w '’-]{1,40} ?\([^()]*armou?r[^()]*\)\.?|shield|helmet", re.I)
+_IN_BRACKETS = re.compile(r" ?[(\[]")
 _LEAST_IN_A_CROWD = 6
 _REMARK = re.compile(
     rf'- (?:(?:{NOT_COUNTED}|{FLAVOUR}|{IN_DOUBT})(.+)|{COUNTED_AS}(.+?): "(.+)"'
@@ -125,6 +126,14 @@ class StatBlocks:
         lead = creature.name if creature else re.split(r"[:\t]|\bd?\d", stats)[0].strip(" -")
         if number := re.fullmatch(rf"\(?(x?{NUMBER})\)", lead):
             return Entry(line.place, stats, line=line, number=number[1])
+        if (
+            lead
+            and _IN_BRACKETS.match(stats.partition(lead)[2])
+            and (name := name_after_prose(lead, line))
+        ):
+            # Whatever comes before its name is the room's.
+            stats = stats[stats.rindex(name, 0, stats.index(lead) + len(lead)) :]
+            return Entry(line.place, stats, name, line=line, is_in_a_sentence=True)
         name, rest = name_in(lead, line.bold, is_labelled=f"{lead}:" in stats)
         said = [lead] if rest else []
         return Entry(line.place, stats, "" if is_part(name) else name, line=line, introduction=said)
@@ -192,7 +201,9 @@ def read_entry(entry: Entry, source: str, rules: Rules, labels: Container[str] =
         name = entry.name or creature.name[:LONGEST_NAME]
         if entry.number:
             name = f"{entry.name or 'Creature'} ({entry.number})"
-        count, name, remark = head_count(name, doubtful=name in labels)
+        count, name, remark = head_count(
+            name, certain=entry.is_in_a_sentence, doubtful=name in labels
+        )
         rolled, _ = rolled_times(name)
         if remark and creature.is_a_crowd and are_one_crowd(rolled.most // 2 if rolled else count):
             remark = f"{quoted(entry.name or name)} is read as one crowd, which fights as one."

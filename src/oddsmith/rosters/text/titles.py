@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Sequence
 
 from oddsmith.rosters.counts import NUMBER
+from oddsmith.rosters.text.headings import run_in_room
 from oddsmith.rosters.text.lines import Kind, Line
 
 _LONGEST_TITLE = 7
@@ -56,6 +57,17 @@ def name_in(lead: str, bold: Sequence[str], is_labelled: bool) -> tuple[str, boo
         introduced = _INTRODUCED.fullmatch(lead)
         return (introduced[1] if introduced and len(introduced[1].split()) <= 4 else ""), True
     return first, first != lead
+
+
+def name_after_prose(lead: str, line: Line) -> str:
+    """The name just before some scores, if a room's title or a sentence comes before that."""
+    *earlier, last = re.split(r"(?<=[a-z]{2}[.!?:]) ", lead)
+    if not (earlier and (run_in_room(line)[0] or len(lead.split()) > 2 * _LONGEST_TITLE)):
+        return ""
+    if len(last.split()) <= 3 and not _VERB.search(last):
+        return last
+    introduced = _INTRODUCED.fullmatch(last)
+    return introduced[1] if introduced and len(introduced[1].split()) <= 4 else ""
 
 
 def is_part(text: str) -> bool:

@@ -1,5 +1,6 @@
 """Rules of thumb for what abilities are worth, counted in harm. Only `tactical` heeds them."""
 
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from oddsmith.chance.enumerator import chance_of
@@ -48,6 +49,22 @@ def _harm_to(rules: OddRules, move: Move, me: Parts, on_user: bool) -> float:
     return worth_of(felt, _victim(rules, me), use_of(rules, move, blow)) if felt else 0.0
 
 
+class _Scores(Mapping[str, tuple[int, int]]):
+    """Each is read only when it is asked for, since the lab has a row for each mix that is read."""
+
+    def __init__(self, me: Parts) -> None:
+        self._me = me
+
+    def __getitem__(self, name: str) -> tuple[int, int]:
+        return getattr(self._me, SCORES[name]), getattr(self._me, f"full_{SCORES[name]}")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(SCORES)
+
+    def __len__(self) -> int:
+        return len(SCORES)
+
+
 def _victim(rules: OddRules, me: Parts) -> Victim:
     return Victim(
         life=me.hp + me.strength / 3,
@@ -57,7 +74,7 @@ def _victim(rules: OddRules, me: Parts) -> Victim:
         # The blow that fells a creature is mostly more than it needs.
         overkill=_USUAL_BLOW,
         conditions=[each.name for each in me.conditions],
-        scores={name: (getattr(me, it), getattr(me, f"full_{it}")) for name, it in SCORES.items()},
+        scores=_Scores(me),
         passes=lambda save: _passes(rules, score_for(me, save)),
         stands=None if FIGHTS_ON in me.traits else lambda strength: _passes(rules, strength),
         armor=me.armor,
