@@ -21,6 +21,8 @@ bench: $(READY) .venv-rivals/paynt .venv-rivals/d20
 	$(BIN)/python benchmarks/fights.py
 	$(BIN)/python benchmarks/reach.py
 	$(BIN)/python benchmarks/abilities.py
+	$(BIN)/python benchmarks/targeting.py
+	$(BIN)/python benchmarks/levels.py
 	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/pdfs.py
 	$(BIN)/python benchmarks/prep.py

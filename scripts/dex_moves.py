@@ -40,6 +40,21 @@ RULINGS = {
     "Parting Shot": "attack -1",
     "Strength Sap": "attack -1," + HEALS % "half",
 }
+# These fail unless something is so that the lab does not keep track of.
+NEEDS = {
+    **each_of("Dream Eater", "needs a sleeping foe"),
+    **each_of("Snore", "needs its user to be asleep"),
+    **each_of("Belch", "needs a berry"),
+    **each_of("Last Resort", "needs every other move to have been used"),
+    **each_of("Spit Up", "needs Stockpile"),
+    **each_of("Steel Roller", "needs terrain"),
+    **each_of("Synchronoise", "needs a foe of its user's type"),
+    **each_of("Aurora Veil", "needs snow"),
+    **each_of("Venom Drench", "needs a poisoned foe"),
+    **each_of("Fling, Natural Gift", "needs an item"),
+}
+# Showdown's flags that abilities ask about.
+FLAGS = ("contact", "bite", "punch", "pulse", "slicing", "sound")
 # The rest of these moves needs weather, terrain or an item, so it never comes up.
 NEVER_ARISES = (
     "Blizzard, Thunder, Hurricane, Bleakwind Storm, Sandsear Storm, Wildbolt Storm, Growth, "
@@ -87,6 +102,7 @@ MEAN_OF_TWO_TO_FIVE = 3.1
 KEEN, ALWAYS_CRITICAL = (1 + 0.5 / 8) / (1 + 0.5 / 24), 1.5
 # Three G-Max moves always have this power. The rest list a placeholder.
 OWN_MAX_POWER = 160
+WEAK, INACCURATE = 60, 80
 
 
 def move_row(move: Entry) -> list[object]:
@@ -95,7 +111,9 @@ def move_row(move: Entry) -> list[object]:
     onto = TARGETS.get(move["target"], "foe")
     words = list(words_of(move, accuracy, onto))
     lost = list(dict.fromkeys(lost_of(move)))
-    if move.get("selfdestruct"):
+    if move["name"] in NEEDS:
+        words, lost = [*words, UNUSABLE], [NEEDS[move["name"]]]
+    elif move.get("selfdestruct"):
         words = [
             *(stages(move.get("boosts"), onto) if is_status else ["{die}", "{type}"]),
             UNUSABLE,
@@ -113,7 +131,18 @@ def move_row(move: Entry) -> list[object]:
         BY_LEVEL if move.get("damage") == "level" else move.get("damage", 0),
         ",".join(lost),
         "drawback" if has_a_lost_drawback(move) else "",
+        ",".join(flags_of(move, accuracy)),
     ]
+
+
+def flags_of(move: Entry, accuracy: int) -> Iterator[str]:
+    yield from (flag for flag in FLAGS if move["flags"].get(flag))
+    if isinstance(move.get("multihit"), list):
+        yield "volley"
+    if 0 < move["basePower"] <= WEAK:
+        yield "weak"
+    if accuracy <= INACCURATE:
+        yield "inaccurate"
 
 
 def words_of(move: Entry, accuracy: int, onto: str) -> Iterator[str]:
@@ -132,13 +161,14 @@ def described(move: Entry, accuracy: int, onto: str) -> Iterator[str]:
         yield "{fixed} damage,{type},ignores armor"
     elif move["category"] != "Status":
         yield "{die},{type}"
-    yield from stages(move.get("boosts"), onto)
-    yield from conditions(move, accuracy if move["category"] == "Status" else 100)
+    yield from stages(move.get("boosts"), onto, accuracy)
+    yield from conditions(move, accuracy)
     # Upper Hand's sure flinch needs a foe's move with priority.
     for effect in () if move["name"] == "Upper Hand" else side_effects(move):
-        yield from conditions(effect, effect["chance"])
-        yield from stages(effect.get("boosts"), "foe", effect["chance"])
-        yield from stages(effect.get("self", {}).get("boosts"), "self", effect["chance"])
+        chance = accuracy if effect["chance"] == 100 else effect["chance"]
+        yield from conditions(effect, chance)
+        yield from stages(effect.get("boosts"), "foe", chance)
+        yield from stages(effect.get("self", {}).get("boosts"), "self", chance)
     for own in own_effects(move):
         yield from stages(own.get("boosts"), "self", own.get("chance", 100))
     if move.get("status") == "slp":

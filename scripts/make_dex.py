@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from dex_aliases import move_aliases, species_aliases
 from dex_moves import Entry, move_row
+from dex_movesets import pick
 
 from oddsmith.games.odd.dex.facts import DATA, read_move, read_species
-from oddsmith.games.odd.dex.movesets import pick
 from oddsmith.games.odd.signatures import is_odd
 from oddsmith.registry import find_rules
 from oddsmith.words import fold
@@ -76,13 +76,18 @@ def main(package: Path) -> None:
         stats = [entry["baseStats"][stat] for stat in ("hp", "atk", "def", "spa", "spd", "spe")]
         row = [entry["name"], "/".join(entry["types"]).lower(), *map(str, stats)]
         forme = "forme" if entry.get("forme") else ""
-        bare = read_species([*row, "", forme])
+        is_held = re.search("Mega|Primal", entry.get("forme", ""))
+        stone = entry.get("requiredItem", "") if is_held else ""
+        rest = [forme, entry["abilities"]["0"], stone]
+        bare = read_species([*row, "", *rest])
         learned = [moves[move] for _, move in by_level]
         chosen = pick(rules, bare, learned, [moves[each.move] for each in current])
         if all(moves[fold(name)].category == "status" for name in chosen):
             chosen = pick(rules, bare, learned, [moves[each.move] for each in found])
-        species_rows.append([*row, ",".join(chosen), forme])
+        species_rows.append([*row, ",".join(chosen), *rest])
     write("species", species_rows)
+    known = {name for entry in species.values() for name in entry["abilities"].values()}
+    write("abilities", ([name] for name in sorted(filter(None, known))))
     write("moves", (rows[key] for key in sorted(rows)))
     write("levels", ([",".join(keys), moves] for moves, keys in sharers.items()))
     aliases = {"species": species_aliases(species), "move": move_aliases(rows)}

@@ -272,7 +272,7 @@ def test_the_step_and_the_referee_agree(seed):
     fight = referee.open_fight(rules, fight, dice)
     while fight.winner is None and fight.round <= 3:
         assert sum(compare_turn(rules, fight, plans).values()) == pytest.approx(1)
-        for choice in declare(chances_of(rules), fight, plans[fight.clock.side], dice):
+        for choice in declare(chances_of(rules), fight, plans[fight.clock.side], dice.pick):
             if choice.actor in fight.waiting:
                 fight = referee.step(rules, fight, choice, dice)
         fight = referee.end_turn(rules, fight, dice)

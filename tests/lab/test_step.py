@@ -303,7 +303,7 @@ def moments(name):
             before, fight = fight, make_switches(chances, fight, plan, dice)
             if fight != before and len(before.waiting) <= 2:
                 found.append((rules, before, plans))
-            for choice in declare(chances, fight, plan, dice):
+            for choice in declare(chances, fight, plan, dice.pick):
                 if choice.actor in fight.waiting:
                     if len(fight.waiting) <= 2:
                         found.append((rules, fight, plans))

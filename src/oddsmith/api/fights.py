@@ -7,7 +7,7 @@ from oddsmith.chance.rolled import Event, Faces, rolled
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import Fight
-from oddsmith.engine.policies import suggested, weakest
+from oddsmith.engine.policies import advised
 from oddsmith.engine.rules import Rules
 from oddsmith.lab.judge import Judge, Method
 from oddsmith.lab.simulator.refereed import RefereePlayer
@@ -52,8 +52,8 @@ def first_moves(rules: Rules, fight: Fight) -> str:
     """A sentence that says what the first of each side opens with, by rule of thumb."""
 
     def opener(side: Side) -> str:
-        actor, foe = fight.in_play(side)[0], weakest(rules, fight, fight.in_play(side.other))
-        move = suggested(chances_of(rules), fight, "tactical", actor, foe).move
+        actor = fight.in_play(side)[0]
+        move = advised(chances_of(rules), fight._replace(waiting=(actor,)))[0].move
         return f"{fight.fighters[actor].name} opens with {move.name}"
 
     return f"By rule of thumb, {opener(Side.A)}, and {opener(Side.B)}."

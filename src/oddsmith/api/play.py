@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.fight import Fight, Fighter, Member
-from oddsmith.engine.policies import plans_for, suggested, weakest
+from oddsmith.engine.policies import advised, plans_for
 from oddsmith.engine.rules import Rules
 from oddsmith.engine.switching import wished
 from oddsmith.errors import IllegalMoveError, OddsmithError
@@ -102,8 +102,8 @@ def _newcomer(rules: Rules, fight: Fight) -> str | None:
 
 
 def _suggestion(rules: Rules, fight: Fight) -> tuple[str, str]:
-    actor = fight.waiting[0]
-    side = fight.fighters[actor].side.other
-    foe = weakest(rules, fight, fight.in_play(side) or fight.places(side))
-    _, move, target = suggested(chances_of(rules), fight, "tactical", actor, foe)
+    choices = advised(chances_of(rules), fight)
+    if not choices:
+        return "skip", ""
+    actor, move, target = choices[0]
     return move.name, "" if target == actor else f" on {fight.fighters[target].name}"

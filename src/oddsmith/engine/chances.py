@@ -27,6 +27,8 @@ class Prospect(NamedTuple):
     blows: Listed[Blow]
     harm: float
     spreads: bool
+    # Whether only the highest of such blows on a target lands.
+    competes: bool
 
 
 class Chances:
@@ -115,7 +117,8 @@ class Chances:
         ways, total = weights(lambda dice: self.rules.roll(shot, dice))
         # One division of whole numbers, so that equal means tie exactly.
         harm = sum(blow.harm * count for blow, count in ways.items()) / total + shot.later_harm
-        return Prospect([(blow, count / total) for blow, count in ways.items()], harm, shot.spreads)
+        blows = [(blow, count / total) for blow, count in ways.items()]
+        return Prospect(blows, harm, shot.spreads, any(blow.rank for blow in ways))
 
     def _remembered(self, key: Hashable, work_out: Callable[[], V]) -> V:
         known: V | None = self._known.get(key)

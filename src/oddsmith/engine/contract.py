@@ -129,6 +129,8 @@ class Move:
     usable: bool = True
     elaborate: bool = False
     blows: int = 1
+    # The engine sets this on the move that the rule `last_resort` gives.
+    is_last_resort: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,6 +21,11 @@ from oddsmith.errors import IllegalMoveError
 from oddsmith.words import one_of
 
 
+def last_resort(rules: EngineRules, creature: Creature) -> Move | None:
+    """A move for a creature that can harm no foe in play with any other."""
+    return None
+
+
 def open_fight(rules: EngineRules, dice: Dice) -> Clock:
     """Decide who goes first."""
     return Clock.start(getattr(rules.options, "first", "a"), dice)
@@ -168,6 +173,7 @@ def attempt(rules: EngineRules, creature: Creature, me: Parts, task: str, dice: 
 
 
 RULES: tuple[Rule, ...] = (
+    last_resort,
     open_fight,
     ambushes,
     triggered,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from oddsmith.engine.answers import with_guesses
@@ -138,6 +139,14 @@ class Fight(NamedTuple):
         """The order in which a side's members lead it."""
         return sorted(self.places(side), key=lambda place: -self.fighters[place].nerve)
 
+    def highest_blows(self) -> list[Pending]:
+        """For each target in listed order, the first of its highest pending blows."""
+        ranked = sorted(self.pending, key=lambda pending: (pending.target, -pending.blow.rank))
+        highest: dict[int, Pending] = {}
+        for pending in ranked:
+            highest.setdefault(pending.target, pending)
+        return list(highest.values())
+
     def with_fighter(self, place: int, **changes: Any) -> "Fight":
         changed = self.fighters[place]._replace(**changes)
         return self._replace(
@@ -149,6 +158,8 @@ def enlist(rules: Rules, member: Member, side: Side, name: str) -> Fighter:
     creature = with_guesses(rules, rules.as_played(member.creature))
     parts = rules.start(creature, side)._replace(**dict(member.carried))
     moves = tuple(rules.moves(creature))
+    if last := rules.last_resort(creature):
+        moves += (replace(last, is_last_resort=True),)
     return Fighter(name, creature, side, parts, moves, rules.nerve(parts), member.team)
 
 

@@ -122,13 +122,13 @@ def _unpacked(given: object) -> object:
         raise UnreadableError(f"{quoted(given)} is not a list or a table.") from None
 
 
-TARGETING = ("random", "focus", "spread")
+TARGETING = ("sensible", "random", "focus", "spread")
 LAB_OPTIONS = (
     Option(
         "targets",
-        "random",
-        "Whom simulated creatures attack: any standing foe, the one nearest to going out, "
-        "or all evenly.",
+        "sensible",
+        "Whom simulated creatures attack: the foe on whom a blow does most good, any standing foe, "
+        "the one nearest to going out, or all evenly.",
         choices=TARGETING,
     ),
     Option("targets_a", "same", "Targeting for side A alone.", choices=("same", *TARGETING)),

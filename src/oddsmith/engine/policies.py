@@ -1,13 +1,12 @@
 """How simulated creatures choose their moves and targets."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import inf
 from typing import NamedTuple, Protocol
 
-from oddsmith.chance.dice import Dice
-from oddsmith.engine import acts
-from oddsmith.engine.chances import Chances
+from oddsmith.engine import acts, targeting
+from oddsmith.engine.chances import Chances, Prospect
 from oddsmith.engine.contract import Move, Parts, Reach, Side
 from oddsmith.engine.fight import Choice, Fight, Fighter
 from oddsmith.engine.rules import Rules
@@ -56,8 +55,30 @@ def usable(moves: Sequence[Move]) -> list[Move]:
 
 def available(rules: Rules, fighter: Fighter) -> list[Move]:
     """A fighter's usable moves that are not spent; or failing any, its first."""
-    moves = usable(fighter.moves)
+    moves = [move for move in usable(fighter.moves) if not move.is_last_resort]
     return [move for move in moves if acts.available(rules, move, fighter.parts)] or moves[:1]
+
+
+def choosable(chances: Chances, fight: Fight, actor: int) -> list[Move]:
+    """A fighter's available moves, with its last resort if those can harm no foe in play."""
+    me = fight.fighters[actor]
+    moves, last = available(chances.rules, me), me.moves[-1]
+    foes = (fight.fighters[place].parts for place in fight.in_play(me.side.other))
+    if last.is_last_resort and not any(best_harm(chances, me, foe) for foe in foes):
+        moves.append(last)
+    return moves
+
+
+def hostile(rules: Rules, fighter: Fighter) -> list[Move]:
+    """The available moves that may harm a foe or cost it something, beyond a stage."""
+    moves = (move for move in available(rules, fighter) if move.attack or move.elaborate)
+    return [move for move in moves if move.reach == Reach.FOE]
+
+
+def best_harm(chances: Chances, me: Fighter, target: Parts) -> float:
+    """The highest mean harm among the moves that a fighter has left."""
+    harms = (chances.prospect(move, me.parts, target).harm for move in hostile(chances.rules, me))
+    return max(harms, default=0.0)
 
 
 def plain_tricks(moves: Sequence[Move]) -> list[Move]:
@@ -70,23 +91,89 @@ def attacks(moves: Sequence[Move]) -> list[Move]:
     return [move for move in usable(moves) if move.attack] or usable(moves)[:1]
 
 
-def declare(chances: Chances, fight: Fight, plan: Plan, dice: Dice) -> list[Choice]:
-    """A move and a target for everyone waiting, all chosen before any die is rolled."""
-    assert fight.clock is not None
-    side = fight.clock.side
-    foes = fight.in_play(side.other)
+def declare(chances: Chances, fight: Fight, plan: Plan, pick: Callable[[int], int]) -> list[Choice]:
+    """A move and a target for everyone waiting, all chosen before any die is rolled.
 
+    `pick` gives one of so many equal choices, from 0. The likeliest choice is always first.
+    """
+    foes = fight.in_play(fight.fighters[fight.waiting[0]].side.other) if fight.waiting else []
+    aiming = (
+        _Aiming(chances, fight, plan, foes) if plan.targets == "sensible" and foes[1:] else None
+    )
     choices: list[Choice] = []
     for actor in fight.waiting if foes else ():
-        if plan.targets == "focus":
+        if aiming:
+            foe = aiming.best_foe(actor, pick)
+        elif plan.targets == "focus":
             foe = weakest(chances.rules, fight, foes)
         elif plan.targets == "spread":
             foe = foes[sum(choice.move.reach == Reach.FOE for choice in choices) % len(foes)]
         else:
-            foe = foes[dice.pick(len(foes))]
+            foe = foes[pick(len(foes))]
         found = candidates(chances, fight, plan, actor, foe)
-        choices.append(found[dice.pick(len(found))])
+        choices.append(found[pick(len(found))])
+        if aiming and choices[-1].move.reach == Reach.FOE:
+            aiming.note(choices[-1])
     return choices
+
+
+def advised(chances: Chances, fight: Fight, policy: str = "tactical") -> list[Choice]:
+    """What everyone waiting is likeliest to do, with sensible targets."""
+    return declare(chances, fight, Plan(policy, "sensible"), lambda count: 0)
+
+
+class _Aiming:
+    """One turn's sensible targets: each foe's threat, and the mean harm declared on it so far."""
+
+    def __init__(self, chances: Chances, fight: Fight, plan: Plan, foes: list[int]) -> None:
+        self._chances, self._fight, self._foes = chances, fight, foes
+        self._with_promise = plan.policy != "damage"
+        allies = fight.in_play(fight.fighters[foes[0]].side.other)
+        sample = allies[:: targeting.sample_step(len(allies))]
+        self._threats = {
+            foe: sum(self._best_blow(foe, ally, len(allies))[0] for ally in sample) / len(sample)
+            for foe in foes
+        }
+        pending = {each.target: each.blow.harm for each in fight.highest_blows()}
+        self._declared = {foe: float(pending.get(foe, 0)) for foe in foes}
+
+    def best_foe(self, actor: int, pick: Callable[[int], int]) -> int:
+        def gain(foe: int) -> float:
+            (harm, competes), declared = self._best_blow(actor, foe, 1), self._declared[foe]
+            added = targeting.combined(declared, harm, competes) - declared
+            health = acts.health(self._chances.rules, self._fight.fighters[foe].parts)
+            return targeting.gain(self._threats[foe], health, declared, harm, added)
+
+        foes = self._foes
+        seen = targeting.foes_seen(len(self._fight.waiting), len(foes))
+        first = pick(len(foes)) if seen < len(foes) else 0
+        return max((foes[(first + at) % len(foes)] for at in range(seen)), key=gain)
+
+    def note(self, choice: Choice) -> None:
+        actor, move, target = choice
+        spreads = self._blow(actor, move, target)[1].spreads
+        for foe in self._foes if spreads else [target]:
+            harm, prospect = self._blow(actor, move, foe)
+            if prospect.spreads == spreads:
+                self._declared[foe] = targeting.combined(
+                    self._declared[foe], harm, prospect.competes
+                )
+
+    def _best_blow(self, actor: int, target: int, crowd: int) -> tuple[float, bool]:
+        """The most harm that it can do, and whether that blow competes. A blast hits the crowd."""
+        best = 0.0, False
+        for move in hostile(self._chances.rules, self._fight.fighters[actor]):
+            harm, prospect = self._blow(actor, move, target)
+            harm *= crowd if prospect.spreads else 1
+            if harm > best[0]:
+                best = harm, prospect.competes
+        return best
+
+    def _blow(self, actor: int, move: Move, target: int) -> tuple[float, Prospect]:
+        me, them = self._fight.fighters[actor].parts, self._fight.fighters[target].parts
+        prospect = self._chances.prospect(move, me, them)
+        promise = acts.promise(self._chances.rules, move, them) if self._with_promise else 0.0
+        return max(prospect.harm + promise, 0.0), prospect
 
 
 def weakest(rules: Rules, fight: Fight, places: Sequence[int]) -> int:
@@ -96,7 +183,7 @@ def weakest(rules: Rules, fight: Fight, places: Sequence[int]) -> int:
 def candidates(chances: Chances, fight: Fight, plan: Plan, actor: int, foe: int) -> list[Choice]:
     """What a policy would do against a foe, each as likely as the others."""
     me = fight.fighters[actor]
-    moves = available(chances.rules, me)
+    moves = choosable(chances, fight, actor)
 
     def aimed(move: Move) -> Choice:
         if move.reach == Reach.ALLY:
@@ -183,18 +270,18 @@ def setup(
     more turn of suffering, less any healing, and improves that ratio.
     """
 
-    def best_harm(actor: Parts, moves: Sequence[Move], target: Parts) -> float:
+    def most_harm(actor: Parts, moves: Sequence[Move], target: Parts) -> float:
         return max(chances.prospect(move, actor, target).harm for move in attacks(moves))
 
     # Foes that cannot hurt each other should still want to get there.
     least = 1e-3
-    ratio = max(best_harm(foe, theirs, me), least) / max(best_harm(me, mine, foe), least)
+    ratio = max(most_harm(foe, theirs, me), least) / max(most_harm(me, mine, foe), least)
     found: tuple[Move | None, float] = None, inf
     for move in plain_tricks(mine):
         deal = suffer = healed = 0.0
         for new_me, new_foe, chance in _futures(chances, move, me, foe):
-            deal += chance * best_harm(new_me, mine, new_foe)
-            suffer += chance * best_harm(new_foe, theirs, new_me)
+            deal += chance * most_harm(new_me, mine, new_foe)
+            suffer += chance * most_harm(new_foe, theirs, new_me)
             healed += chance * (acts.health(chances.rules, new_me) - acts.health(chances.rules, me))
         gain = ratio - max(suffer, least) / max(deal, least)
         if gain > 1e-9:

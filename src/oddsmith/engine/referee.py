@@ -81,7 +81,7 @@ def end_turn(rules: Rules, fight: Fight, dice: Dice) -> Fight:
     """Land what is pending, fill empty places, and close the turn; then begin the next."""
     assert fight.clock is not None
     side = fight.clock.side
-    for pending in highest_blows(fight):
+    for pending in fight.highest_blows():
         fight = _land_blow(rules, fight, pending, dice)
     if not _is_decided(fight):
         for place in fight.in_play(side):
@@ -105,15 +105,6 @@ def leader_of(rules: Rules, fight: Fight, side: Side) -> Fighter:
     if rules.has_live_nerve and standing[1:]:
         return max(standing, key=lambda each: acts.nerve(rules, each.parts))
     return max(standing, key=lambda each: each.nerve)
-
-
-def highest_blows(fight: Fight) -> list[Pending]:
-    """For each target in listed order, the first of its highest pending blows."""
-    ranked = sorted(fight.pending, key=lambda pending: (pending.target, -pending.blow.rank))
-    highest: dict[int, Pending] = {}
-    for pending in ranked:
-        highest.setdefault(pending.target, pending)
-    return list(highest.values())
 
 
 def _begin_turn(rules: Rules, fight: Fight, clock: Clock, dice: Dice) -> Fight:

@@ -21,9 +21,9 @@ from oddsmith.engine.contract import (
 
 
 class EngineOptions(Protocol):
-    targets: Literal["random", "focus", "spread"]
-    targets_a: Literal["same", "random", "focus", "spread"]
-    targets_b: Literal["same", "random", "focus", "spread"]
+    targets: Literal["sensible", "random", "focus", "spread"]
+    targets_a: Literal["same", "sensible", "random", "focus", "spread"]
+    targets_b: Literal["same", "sensible", "random", "focus", "spread"]
     active: int
     switching: Literal["on", "off"]
     switching_a: Literal["same", "on", "off"]
@@ -45,6 +45,7 @@ class EngineRules:
         def health(self, me: Parts, /) -> float: ...
 
         # These have defaults.
+        def last_resort(self, creature: Creature, /) -> Move | None: ...
         def open_fight(self, dice: Dice, /) -> Clock: ...
         def ambushes(self, me: Parts, /) -> bool: ...
         def triggered(self, when: Trigger, me: Parts, /) -> Blow: ...

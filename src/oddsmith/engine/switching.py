@@ -8,9 +8,8 @@ from typing import NamedTuple
 from oddsmith.chance.dice import Dice
 from oddsmith.engine import acts, referee
 from oddsmith.engine.chances import Chances
-from oddsmith.engine.contract import Parts, Reach
 from oddsmith.engine.fight import Fight, Fighter, Switch
-from oddsmith.engine.policies import Plan, available, declare
+from oddsmith.engine.policies import Plan, best_harm, declare
 
 # A trainer stays one time in four even when a switch pays, or two of them could answer each
 # other's switches for ever.
@@ -32,7 +31,7 @@ class Wish(NamedTuple):
 def make_moves(chances: Chances, fight: Fight, plan: Plan, dice: Dice) -> Fight:
     """Play a simulated side's turn: everyone who is waiting switches or moves."""
     fight = make_switches(chances, fight, plan, dice)
-    for choice in declare(chances, fight, plan, dice):
+    for choice in declare(chances, fight, plan, dice.pick):
         if choice.actor in fight.waiting:
             fight = dice.settle(partial(referee.step, chances.rules, fight, choice))
     return fight
@@ -66,11 +65,11 @@ def wished(chances: Chances, fight: Fight, plan: Plan, actor: int) -> Wish | Non
     return found
 
 
-def best_harm(chances: Chances, me: Fighter, target: Parts) -> float:
-    """The highest mean harm among the moves that a fighter has left."""
-    moves = (move for move in available(chances.rules, me) if move.attack or move.elaborate)
-    hostile = (move for move in moves if move.reach == Reach.FOE)
-    return max((chances.prospect(m, me.parts, target).harm for m in hostile), default=0.0)
+def may_resort(chances: Chances, fight: Fight, actor: int) -> bool:
+    """Whether neither a fighter nor any of its bench can harm a foe in play with a usual move."""
+    foes = [fight.fighters[at].parts for at in fight.in_play(fight.fighters[actor].side.other)]
+    team = (fight.fighters[place] for place in (actor, *fight.bench_of(actor)))
+    return not any(best_harm(chances, each, foe) for each in team for foe in foes)
 
 
 def _outlook(

@@ -4,17 +4,15 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
 
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import Fight
-from oddsmith.engine.options import TARGETING
 from oddsmith.engine.policies import POLICIES, Plans, plans_for, suggested
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import within
 from oddsmith.lab.kernels import running
-from oddsmith.lab.restraint import Unused, unused_moves, without
+from oddsmith.lab.restraint import Unused, unused_moves, without, without_needless_last_resorts
 from oddsmith.lab.simulator.refereed import RefereePlayer
 from oddsmith.lab.simulator.sampler import MARGIN, KernelPlayer, Progress, enough, sample
 from oddsmith.lab.simulator.starts import BLOCK, Endings, Starts, rolled_starts
@@ -27,7 +25,7 @@ from oddsmith.lab.tally import Basis, Opening, Tally, Tip, wilson
 from oddsmith.words import one_of
 
 MOST_FIGHTS = 1_000_000_000
-_FOR_A_RANGE = 10_000  # fights
+_FOR_A_COMPARISON = 10_000  # fights
 _MOST_BLOCKS = 4
 # The fights that decide whether a move is left unused, and the most creatures in them all.
 _FEWEST_IN_A_TRIAL, _MOST_IN_A_TRIAL, _TRIAL_BUDGET = 2000, 4000, 80_000
@@ -69,6 +67,7 @@ class Judge:
     """
 
     def __init__(self, rules: Rules, fight: Fight, method: Method) -> None:
+        fight = without_needless_last_resorts(rules, fight) if fight.is_duel else fight
         self.rules, self.fight, self.method = rules, fight, method
         self.seed = method.settled_seed()
         self._warnings: list[str] = []
@@ -97,21 +96,21 @@ class Judge:
         return self._tally(self.method.progress)
 
     def tallies(self) -> tuple[Tally, dict[tuple[str, str], Tally]]:
-        """The fight's odds, and its odds under each pair of ways to choose targets."""
-        choices = [
-            TARGETING if len(self.fight.in_play(side.other)) > 1 else (self.plans[side].targets,)
-            for side in Side
-        ]
-        pairs = list(product(choices[Side.A], choices[Side.B]))
-        others = [pair for pair in pairs if pair != self._targeting()]
+        """The fight's odds; and by both sides' targeting, those with one side aiming at random."""
+        own_a, own_b = own = self._targeting()
+        careless = {Side.B: (own_a, "random"), Side.A: ("random", own_b)}
+        has_a_choice = (side for side in careless if self.fight.in_play(side.other)[1:])
+        others = [careless[side] for side in has_a_choice if careless[side] != own]
         if not others:
             return self.tally(), {}
         report = self.method.progress or (lambda done, planned: None)
         headline = self._tally(
-            lambda done, planned: report(done, planned + len(others) * min(planned, _FOR_A_RANGE))
+            lambda done, planned: report(
+                done, planned + len(others) * min(planned, _FOR_A_COMPARISON)
+            )
         )
-        each = min(headline.fights, _FOR_A_RANGE)
-        found, played = {self._targeting(): headline}, headline.fights
+        each = min(headline.fights, _FOR_A_COMPARISON)
+        found, played = {own: headline}, headline.fights
         for a, b in others:
 
             def advance(done: int, _: int, played: int = played) -> None:
@@ -120,7 +119,7 @@ class Judge:
             plans = self.plans[0]._replace(targets=a), self.plans[1]._replace(targets=b)
             found[a, b] = self._sample(plans, each, advance)
             played += each
-        return headline, {pair: found[pair] for pair in pairs}
+        return headline, found
 
     def without_routs(self, tally: Tally) -> Tally | None:
         """The odds if no side ever flees, or None if the game cannot be played so."""

@@ -5,13 +5,14 @@ move that a creature can do without is left out in turn, and short trials say wh
 """
 
 from collections.abc import Callable, Collection, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from oddsmith.engine import acts
+from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Move, Reach, Side
 from oddsmith.engine.fight import Fight, Fighter
-from oddsmith.engine.policies import plain_tricks, usable
+from oddsmith.engine.policies import best_harm, plain_tricks, usable
 from oddsmith.engine.rules import Rules
 from oddsmith.lab.tally import Tally
 
@@ -58,6 +59,17 @@ def without(fight: Fight, unused: Collection[Unused]) -> Fight:
         return fighter._replace(moves=tuple(kept))
 
     return fight._replace(fighters=tuple(map(disarmed, fight.fighters)))
+
+
+def without_needless_last_resorts(rules: Rules, duel: Fight) -> Fight:
+    """A duel less the last resort of any who has an unlimited move that harms its foe."""
+    for side in Side:
+        me, foe = duel.fighters[side], duel.fighters[side.other]
+        steady = tuple(move for move in me.moves if not rules.count_uses(move, me.parts)[1])
+        can_harm = partial(best_harm, chances_of(rules), me._replace(moves=steady))
+        if me.moves[-1].is_last_resort and can_harm(foe.parts):
+            duel = duel.with_fighter(side, moves=me.moves[:-1])
+    return duel
 
 
 def _best_for(
@@ -107,7 +119,8 @@ def _spare_moves(rules: Rules, fighter: Fighter) -> Iterator[_Some]:
     def is_plain(move: Move) -> bool:
         return not (move.elaborate or acts.aim(rules, move, fighter.parts, fighter.parts).spreads)
 
-    moves, tricks = usable(fighter.moves), plain_tricks(fighter.moves)
+    moves = [move for move in usable(fighter.moves) if not move.is_last_resort]
+    tricks = plain_tricks(moves)
     attacks = (move for move in moves if move.attack and move.reach == Reach.FOE)
     steady = [move for move in attacks if not rules.count_uses(move, fighter.parts)[1]]
     if (kept := max(steady, key=is_plain, default=None)) is None:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from enum import Enum
 
 from oddsmith.engine import acts
+from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Move
 from oddsmith.engine.fight import Fighter
 from oddsmith.engine.rules import Rules
+from oddsmith.engine.switching import may_resort
 from oddsmith.report.blocks import Block, Table, Text, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.table.records import Question
@@ -177,7 +179,7 @@ def _creature(snapshot: Snapshot, seat: Seat, fighter: Fighter) -> Fields:
         return _hidden_creature(snapshot, seat, fighter)
     owners = live.owners.get(fighter.name, {})
     status, state = status_of(rules, fighter), _state(snapshot, fighter)
-    moves = [_move(rules, fighter, move) for move in fighter.moves]
+    moves = [_move(rules, fighter, move) for move in _on_offer(snapshot, fighter)]
     fields = {
         key: Fields(value, owner=owners.get(key)) if isinstance(value, dict) else value
         for key, value in status.items()
@@ -205,6 +207,15 @@ def _creature(snapshot: Snapshot, seat: Seat, fighter: Fighter) -> Fields:
             *(move.words for move in moves if move.uses),
         ],
     )
+
+
+def _on_offer(snapshot: Snapshot, fighter: Fighter) -> Sequence[Move]:
+    """A fighter's moves. Its last resort is among them only while it may be used."""
+    if not fighter.moves[-1].is_last_resort:
+        return fighter.moves
+    fight, place = snapshot.live.fight, snapshot.live.place_of(fighter.name)
+    is_open = place in fight.waiting and may_resort(chances_of(snapshot.rules), fight, place)
+    return fighter.moves if is_open else fighter.moves[:-1]
 
 
 def _hidden_creature(snapshot: Snapshot, seat: Seat, fighter: Fighter) -> Fields:

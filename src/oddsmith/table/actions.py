@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from oddsmith.engine import acts, referee
+from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Meant, Move, Reach, Side
 from oddsmith.engine.fight import Choice, Fight, Switch
 from oddsmith.engine.options import whole
 from oddsmith.engine.rules import Rules
+from oddsmith.engine.switching import may_resort
 from oddsmith.errors import IllegalMoveError
 from oddsmith.table.live import Live, TableDice
 from oddsmith.words import listed, look_up, one_of, tidy
@@ -50,6 +52,11 @@ def move(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
     chosen = moves.get(action.what) or look_up(action.what, named, f"move of {fighter.name}")
     if not acts.available(rules, chosen, fighter.parts):
         raise IllegalMoveError(f"{fighter.name} has no more uses of {chosen.name}.")
+    if chosen.is_last_resort and not may_resort(chances_of(rules), live.fight, actor):
+        raise IllegalMoveError(
+            f"{fighter.name} may use {chosen.name} only when it can damage no foe in play, and "
+            "cannot switch to one that can."
+        )
     for word in action.circumstances:
         chosen = rules.adjust(chosen, _circumstance(rules, word))
     choice = Choice(actor, chosen, _target(rules, live, actor, chosen, action.target))

@@ -29,7 +29,7 @@ class Live(NamedTuple):
         return f"{self.fight.round}{clock.side.letter}"
 
     def place_of(self, name: str) -> int:
-        """A creature's place, by its name or by first words that nobody shares."""
+        """A creature's place, by its name, by first words that nobody shares, or by its trainer."""
         places = {fighter.name: place for place, fighter in enumerate(self.fight.fighters)}
         try:
             return look_up(name, places, "creature in this fight")
@@ -38,6 +38,8 @@ class Live(NamedTuple):
             meant = [
                 it for it in places if size and fold(" ".join(it.split()[:size])) == fold(name)
             ]
+            fielded = (each for each in self.fight.fighters if each.in_play and each.team)
+            meant = [each.name for each in fielded if fold(each.team) == fold(name)] or meant
             if not meant:
                 raise
         if meant[1:]:

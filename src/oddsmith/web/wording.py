@@ -22,7 +22,12 @@ DIALECTS = {name: name.title() for name in NAMES} | {"anydice": "AnyDice"}
 STANDINGS = {"post": "From the post.", "base": "From the base game.", "ours": "Our ruling."}
 
 _ON_OR_OFF = {"on": "Yes", "off": "No", "same": "As for both sides"}
-_TARGETS = {"random": "Anyone", "focus": "The weakest", "spread": "Each in turn"}
+_TARGETS = {
+    "sensible": "Where it does most good",
+    "random": "Anyone",
+    "focus": "The weakest",
+    "spread": "Each in turn",
+}
 _OPTIONS: dict[str, tuple[str, dict[str, str]]] = {
     "boosts": ("A boost", {"pool": "Adds a die", "step": "Steps the die", "swap": "Makes it d12"}),
     "miss": ("A tie with accuracy", {"at-or-below": "Misses", "below": "Hits"}),

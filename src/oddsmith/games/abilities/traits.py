@@ -71,6 +71,13 @@ class Is(Enum):
         ("ambush",),
         ("ambush",),
     )
+    STRUGGLING = (
+        "struggles",
+        "nothing",
+        "If it can damage no foe in play, and cannot switch to one that can, it may use Struggle: "
+        "d4 with no type, and recoil. Every species of the dex has this",
+        ("struggles",),
+    )
     STRUCK = (
         "when struck",
         "an effect",
@@ -163,7 +170,7 @@ def in_circumstance(circumstance: str, words: str) -> str:
 
 
 FIGHTS_ON, FEARLESS, MINDLESS = Trait(Is.TIRELESS), Trait(Is.FEARLESS), Trait(Is.MINDLESS)
-RISES, AMBUSH = Trait(Is.RISING), Trait(Is.AMBUSHING)
+RISES, AMBUSH, STRUGGLES = Trait(Is.RISING), Trait(Is.AMBUSHING), Trait(Is.STRUGGLING)
 
 TRAIT_HELP = (
     *(each.help for each in Is if each.takes),

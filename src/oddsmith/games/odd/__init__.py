@@ -26,7 +26,7 @@ GAME = Game(
     name="odd",
     rules=(
         *(kinds.check_options, start.start, start.moves, start.health, start.left),
-        starters.roll_up,
+        *(start.last_resort, starters.roll_up),
         *(turns.open_fight, turns.begin, turns.close, turns.rally, turns.shaken, turns.nerve),
         *(attacks.aim, attacks.roll),
         *(boosts.boosts, boosts.boosted, boosts.roll_damage),

@@ -1,12 +1,13 @@
 """Creatures of the Odd family, their moves, and their parts in a fight."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from oddsmith.engine import contract
 from oddsmith.engine.contract import Reach
 from oddsmith.errors import UnreadableError
 from oddsmith.games.abilities.conditions import Affliction
+from oddsmith.games.abilities.effects import Recoil
 from oddsmith.games.abilities.riders import Rider
 from oddsmith.games.abilities.traits import Trait
 from oddsmith.games.damage import Damage, die
@@ -87,7 +88,18 @@ def new_move(
     )
 
 
+def with_riders(move: Move, riders: tuple[Rider, ...]) -> Move:
+    """The move with other riders, and with whatever follows from those."""
+    made = new_move(
+        move.name, move.damage, riders=riders, flat=move.flat, uses=move.uses, blast=move.blast
+    )
+    return replace(
+        move, riders=riders, reach=made.reach, attack=made.attack, elaborate=made.elaborate
+    )
+
+
 UNARMED = new_move("unarmed", die(4))
+STRUGGLE = new_move("Struggle", die(4), riders=(Rider(Recoil(), Reach.SELF),))
 USUAL_SCORE = 10
 
 

@@ -18,8 +18,8 @@ from oddsmith.engine.acts import Effects
 from oddsmith.engine.chances import Chances, altered
 from oddsmith.engine.contract import Blow, Clock, Move, Parts, Reach, Side, Trigger
 from oddsmith.engine.fight import Fight, Fighter
-from oddsmith.engine.policies import Plans, attacks, plain_tricks, setup, usable
-from oddsmith.engine.switching import best_harm, wished
+from oddsmith.engine.policies import Plans, attacks, best_harm, plain_tricks, setup, usable
+from oddsmith.engine.switching import wished
 
 _MOST_STEPS, _MOST_TURNS = 200_000, 1000
 # Creatures that are followed together: a side, and the moves that each of them has.
@@ -287,7 +287,7 @@ class _Search:
         costs, most_harm, targets = self._costs[kind], 0, 1
         for other, target in self._targets(kind, me, move):
             self._count_a_step()
-            blows, _, spreads = self._chances.prospect(move, me, target)
+            blows, _, spreads, _ = self._chances.prospect(move, me, target)
             targets = len(self._places_of(other[0])) if spreads else targets
             for blow, _ in blows:
                 most_harm = max(most_harm, blow.harm)

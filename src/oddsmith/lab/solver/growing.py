@@ -28,9 +28,9 @@ from oddsmith.lab.solver.graph import (
 from oddsmith.lab.solver.outcomes import Lister
 from oddsmith.lab.step.board import new_board
 from oddsmith.lab.step.cast import Cast
-from oddsmith.lab.step.choose import usable_moves
 from oddsmith.lab.step.luck import new_odometer
 from oddsmith.lab.step.moments import PAGE, PHASES, RECORD, Atlas
+from oddsmith.lab.step.weigh import usable_moves
 from oddsmith.lab.tables.book import UNOPENED
 from oddsmith.lab.tables.codes import OverBudgetError
 from oddsmith.lab.tables.filling import Tables

@@ -19,7 +19,7 @@ from oddsmith.lab.solver.graph import (
 from oddsmith.lab.step import turn
 from oddsmith.lab.step.board import Board, set_up
 from oddsmith.lab.step.cast import Cast
-from oddsmith.lab.step.choose import BEST, usable_moves
+from oddsmith.lab.step.choose import BEST
 from oddsmith.lab.step.luck import SET, Luck, first_path, next_path
 from oddsmith.lab.step.moments import (
     BEGINNING,
@@ -30,6 +30,7 @@ from oddsmith.lab.step.moments import (
     moment_of,
     side_of,
 )
+from oddsmith.lab.step.weigh import usable_moves
 from oddsmith.lab.tables.book import DEAD, OUT, UNOPENED, Book
 from oddsmith.lab.tables.index import KEY, Index, enter, record_of
 

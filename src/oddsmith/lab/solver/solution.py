@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from oddsmith.engine.contract import Move, Side
-from oddsmith.engine.fight import Fight, Fighter
-from oddsmith.engine.policies import Plans, available, suggested, usable
+from oddsmith.engine.fight import Fight
+from oddsmith.engine.policies import Plans, choosable, suggested, usable
 from oddsmith.lab.kernels.running import plain
 from oddsmith.lab.kernels.source import Array
 from oddsmith.lab.solver.bounds import edges
@@ -59,7 +59,7 @@ class Solution:
         node = self._node(fight, MOVING)
         if not (node and self._is_sure(node)):
             return None
-        return self._as_played(fight.fighters[fight.clock.side], int(self._moves[node]))
+        return self._as_played(fight, fight.clock.side, int(self._moves[node]))
 
     def never_ends(self, fight: Fight, begun: bool) -> bool:
         assert fight.clock is not None
@@ -78,10 +78,10 @@ class Solution:
             if self._plans[side].policy != "best":
                 continue
             places = iter(range(len(self._usable[side])))
-            fighter, moves = self._fight_at(node).fighters[side], []
-            for move in fighter.moves:
+            fight, moves = self._fight_at(node), []
+            for move in fight.fighters[side].moves:
                 bounds = self._found.after(node, next(places)) if move.usable else None
-                is_open = move in available(self._tables.rules, fighter)
+                is_open = move in choosable(self._tables.chances, fight, side)
                 moves.append(Valued(move.name, bounds if is_open else None))
             yield Opening(side, chance, moves, self._tip(side, node))
 
@@ -137,7 +137,7 @@ class Solution:
             fears.append(-high if side else low)
         if all(fears[move] >= hope - 2 * SOLVED for hope in hopes[:move] + hopes[move + 1 :]):
             basis = Basis.BEST
-        return Tip(self._as_played(self._fight_at(node).fighters[side], move).name, basis)
+        return Tip(self._as_played(self._fight_at(node), side, move).name, basis)
 
     def _move_at(self, side: Side, node: int) -> int:
         if self._is_sure(node) or self._found.graph.links.choice_count[node] == 1:
@@ -148,9 +148,9 @@ class Solution:
         _, a, b = self._search.grower.keys[node].tolist()
         return Fight(self._tables.fighters_at((a, b)))
 
-    def _as_played(self, fighter: Fighter, choice: int) -> Move:
+    def _as_played(self, fight: Fight, side: Side, choice: int) -> Move:
         """The move for a node's choice. If it is used up, the first available one stands in."""
-        move, moves = self._usable[fighter.side][choice], available(self._tables.rules, fighter)
+        move, moves = self._usable[side][choice], choosable(self._tables.chances, fight, side)
         return move if move in moves else moves[0]
 
     def _suggested(self, fight: Fight, side: Side, policy: str) -> int:

@@ -20,8 +20,9 @@ from oddsmith.lab.tables.book import (
 )
 
 # Places in `sums`: the bits flipped lately, whether a blow is pending, how many are standing and
-# how many are away on each side, and how many have yet to be noted in `has_fallen`.
-CHANGED, PENDING, STANDING, MISSING, UNFALLEN, SUMS = 0, 1, 2, 4, 6, 7
+# how many are away on each side, how many have yet to be noted in `has_fallen`, and whether the one
+# who is choosing a move can harm no foe.
+CHANGED, PENDING, STANDING, MISSING, UNFALLEN, IS_HELPLESS, SUMS = 0, 1, 2, 4, 6, 7, 8
 
 
 class Board(NamedTuple):
@@ -46,13 +47,17 @@ class Board(NamedTuple):
     # If `watched`, the bits of each state that have been read. What came of a phase then holds for
     # any states that agree in those.
     read: Array
+    # As targets are chosen: its harm a turn, and the mean harm that has been declared on it.
+    threats: Array
+    declared: Array
     watched: bool
 
 
 def new_board(cast: Cast, watched: bool = False) -> Board:
     moves = int(np.diff(cast.menus).max())
     room = max(cast.size, moves, SUMS)
-    return Board._make([*np.zeros((len(Board._fields) - 1, room), np.int64), watched])
+    whole, real = np.zeros((len(Board._fields) - 3, room), np.int64), np.zeros((2, room))
+    return Board._make([*whole, *real, watched])
 
 
 @inlined

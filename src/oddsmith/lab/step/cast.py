@@ -9,7 +9,6 @@ from oddsmith.engine import acts, policies
 from oddsmith.engine.contract import Side
 from oddsmith.engine.options import TARGETING
 from oddsmith.engine.policies import Plans
-from oddsmith.engine.referee import highest_blows
 from oddsmith.lab.kernels.source import Array
 from oddsmith.lab.step.moments import PAGE, RECORD, Atlas
 from oddsmith.lab.tables.book import BENCHED, DEAD, UNOPENED
@@ -43,11 +42,13 @@ class Cast(NamedTuple):
     schemers: Array  # for each place, whether it has a plain status move
     ambushes: Array  # for each place
     has_ambush: bool
+    has_last_resorts: bool
     # For each move.
     reaches: Array
     blows: Array
     is_attack: Array
     is_elaborate: Array
+    is_last_resort: Array
     policies: Array
     targeting: Array
     advice: Advice
@@ -57,6 +58,7 @@ class Cast(NamedTuple):
     pending_landings: Array
     pending_backlashes: Array
     pending_strikers: Array
+    pending_harms: Array
 
 
 def cast_of(tables: Tables, plans: Plans, advice: Advice | None = None) -> Cast:
@@ -74,10 +76,11 @@ def cast_of(tables: Tables, plans: Plans, advice: Advice | None = None) -> Cast:
         first, *others = attacks if policy == "damage" else usable
         picks_target = policy == "tactical" and not fight.is_duel
         only_moves.append(-1 if others or picks_target else tables.moves.number(first))
-    ranks, landings, backlashes, strikers = ([0] * size for _ in range(4))
-    for striker, target, blow in highest_blows(fight):
+    ranks, landings, backlashes, strikers, harms = ([0] * size for _ in range(5))
+    for striker, target, blow in fight.highest_blows():
         ranks[target], landings[target] = blow.rank, tables.number_of(blow.on_target)
         backlashes[target], strikers[target] = tables.number_of(blow.backlash), striker
+        harms[target] = blow.harm
     ambushes = [acts.ambushes(tables.rules, each.parts) for each in fight.fighters]
     teams = Numbered[tuple[Side, str]]()
     benched = [fighter.benched for fighter in fight.fighters]
@@ -98,9 +101,11 @@ def cast_of(tables: Tables, plans: Plans, advice: Advice | None = None) -> Cast:
         schemers=_ints([bool(policies.plain_tricks(each.moves)) for each in fight.fighters]),
         ambushes=_ints(ambushes),
         has_ambush=any(ambushes),
+        has_last_resorts=any(each.moves[-1].is_last_resort for each in fight.fighters),
         blows=_ints([move.blows for move in tables.moves.items]),
         is_attack=_ints([move.attack for move in tables.moves.items]),
         is_elaborate=_ints([move.elaborate for move in tables.moves.items]),
+        is_last_resort=_ints([move.is_last_resort for move in tables.moves.items]),
         reaches=_ints([move.reach for move in tables.moves.items]),
         policies=_ints([policies.POLICIES.index(plan.policy) for plan in plans]),
         targeting=_ints([TARGETING.index(plan.targets) for plan in plans]),
@@ -111,6 +116,7 @@ def cast_of(tables: Tables, plans: Plans, advice: Advice | None = None) -> Cast:
         pending_landings=_ints(landings),
         pending_backlashes=_ints(backlashes),
         pending_strikers=_ints(strikers),
+        pending_harms=_ints(harms),
     )
 
 

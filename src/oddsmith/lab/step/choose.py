@@ -1,34 +1,37 @@
 """Choose moves and targets: the policies of `engine.policies`, played from tables."""
 
-from oddsmith.engine.contract import Reach
 from oddsmith.engine.options import TARGETING
 from oddsmith.engine.policies import POLICIES, SETUPS_PER_ATTACK
 from oddsmith.lab.kernels.source import helper, inlined
-from oddsmith.lab.step.board import Board, blow_row, health_of, places_of, seen
+from oddsmith.lab.step.aim import best_foe, note_declared, size_up
+from oddsmith.lab.step.board import IS_HELPLESS, Board, blow_row, health_of, places_of, seen
 from oddsmith.lab.step.cast import MENU, Cast
 from oddsmith.lab.step.luck import Luck, pick
 from oddsmith.lab.step.moments import MOVING, known_node, moment_of
+from oddsmith.lab.step.weigh import (
+    ALLY,
+    FOE,
+    best_harm,
+    is_closed,
+    list_available,
+    promise_of,
+    usable_moves,
+)
 from oddsmith.lab.tables.book import (
     ABSENT,
     ACTOR,
-    AVAILABLE,
-    IS_SPENT,
     PRICE,
     PRICED,
-    PROMISE,
-    PROMISES_AT,
     SCHEMER,
     SETUP,
     SETUP_MOVE,
     SPREADS,
-    USER,
     Book,
     find,
 )
 
 DAMAGE, RANDOM, TACTICAL, BEST = map(POLICIES.index, ("damage", "random", "tactical", "best"))
-FOCUS, SPREAD = map(TARGETING.index, ("focus", "spread"))
-FOE, ALLY = int(Reach.FOE), int(Reach.ALLY)
+SENSIBLE, FOCUS, SPREAD = map(TARGETING.index, ("sensible", "focus", "spread"))
 _NO_WORTH = -1e300
 
 
@@ -40,34 +43,48 @@ def declare(
     side = clock & 1
     policy, targeting = cast.policies[side], cast.targeting[side]
     foe, attackers = board.foes[0], 0
+    is_sensible, with_promise = targeting == SENSIBLE and foes > 1, policy != DAMAGE
+    if is_sensible and actors:
+        size_up(book, cast, board, side, foes, with_promise)
     if targeting == FOCUS and foes > 1:
         foe = _weakest(book, cast, board, 1 - side)
     for i in range(actors):
         actor = board.actors[i]
-        if targeting == SPREAD:
+        if is_sensible:
+            foe = best_foe(book, cast, board, luck, actor, actors, foes, with_promise)
+        elif targeting == SPREAD:
             foe = board.foes[attackers % foes]
         elif targeting != FOCUS:
             foe = board.foes[pick(luck, foes)]
         move, target = cast.only_moves[actor], -1
+        if cast.has_last_resorts:
+            board.sums[IS_HELPLESS] = _is_helpless(book, cast, board, actor, foes)
         if move < 0 and policy == DAMAGE:
             move = _most_harmful(book, cast, board, actor, foe, foes)
         elif move < 0:
             move, target = _chosen(book, cast, board, luck, clock, actor, foe, foes)
-        if cast.is_elaborate[move]:
+        if cast.is_elaborate[move] or cast.has_last_resorts:
             move = _or_first_available(book, cast, board, actor, move)
         if cast.reaches[move] == FOE:
             attackers += 1
             target = foe if target < 0 else target
         elif target < 0:
             target = _weakest(book, cast, board, side) if cast.reaches[move] == ALLY else actor
-        board.moves[i], board.targets[i] = move, target
+        board.moves[i], board.targets[i], board.sums[IS_HELPLESS] = move, target, 0
+        if is_sensible and cast.reaches[move] == FOE and i + 1 < actors:
+            note_declared(book, cast, board, i, foes, with_promise)
 
 
 @inlined
-def usable_moves(cast: Cast, place: int) -> tuple[int, int]:
-    """Where a creature's usable moves start in `cast.moves`, and how many there are."""
-    first = cast.menus[MENU * place + 1]
-    return first, cast.menus[MENU * place + 2] - first
+def _is_helpless(book: Book, cast: Cast, board: Board, actor: int, foes: int) -> bool:
+    """Whether it has a last resort, and no other move that can harm a foe in play."""
+    first, usable = usable_moves(cast, actor)
+    if not cast.is_last_resort[cast.moves[first + usable - 1]]:
+        return False
+    unharmed = 0
+    while unharmed < foes and not best_harm(book, cast, board, actor, board.foes[unharmed]):
+        unharmed += 1
+    return unharmed == foes
 
 
 @helper
@@ -87,29 +104,9 @@ def _chosen(
     return _tactics(book, cast, board, luck, actor, foe, foes, count)
 
 
-@inlined
-def _is_spent(book: Book, cast: Cast, board: Board, actor: int, move: int) -> bool:
-    if not cast.is_elaborate[move]:
-        return False
-    row = find(book, AVAILABLE, move, seen(book, board, actor, USER), 0)
-    return bool(book.rows.cells[row + IS_SPENT])
-
-
-@inlined
-def list_available(book: Book, cast: Cast, board: Board, actor: int) -> int:
-    first, usable = usable_moves(cast, actor)
-    count = 0
-    for i in range(first, first + usable):
-        board.candidates[count] = cast.moves[i]
-        count += not _is_spent(book, cast, board, actor, cast.moves[i])
-    if not count:
-        board.candidates[0] = cast.moves[first]
-    return max(count, 1)
-
-
 @helper
 def _or_first_available(book: Book, cast: Cast, board: Board, actor: int, move: int) -> int:
-    if _is_spent(book, cast, board, actor, move):
+    if is_closed(book, cast, board, actor, move):
         list_available(book, cast, board, actor)
         move = board.candidates[0]
     return move
@@ -120,7 +117,7 @@ def _most_harmful(book: Book, cast: Cast, board: Board, actor: int, foe: int, fo
     first = cast.menus[MENU * actor]
     best, most = cast.moves[first], _NO_WORTH
     for i in range(first, cast.menus[MENU * actor + 1]):
-        if not _is_spent(book, cast, board, actor, cast.moves[i]):
+        if not is_closed(book, cast, board, actor, cast.moves[i]):
             harm = _against(book, board, actor, foe, foes, cast.moves[i], False)
             if harm > most:
                 best, most = cast.moves[i], harm
@@ -173,7 +170,7 @@ def _worthiest(
             if reach == FOE:
                 worth = _against(book, board, actor, foe, foes, move, is_elaborate)
             elif is_elaborate:
-                worth = _promise(book, board, move, target)
+                worth = promise_of(book, board, move, target)
             if worth - price > most:
                 most, best, best_target = worth - price, move, target
     return most, best, best_target
@@ -187,21 +184,14 @@ def _against(
     row = blow_row(book, board, move, me, foe)
     total: float = book.reals[row]
     if not cells[row + SPREADS]:
-        return total + _promise(book, board, move, foe) if with_promise else total
+        return total + promise_of(book, board, move, foe) if with_promise else total
     total = 0.0
     for other in range(foes):
         row = blow_row(book, board, move, me, board.foes[other])
         if cells[row + SPREADS]:
             total += book.reals[row]
-            total += _promise(book, board, move, board.foes[other]) if with_promise else 0.0
+            total += promise_of(book, board, move, board.foes[other]) if with_promise else 0.0
     return total
-
-
-@inlined
-def _promise(book: Book, board: Board, move: int, target: int) -> float:
-    parts = seen(book, board, target, book.masks[PROMISES_AT] + move)
-    worth: float = book.reals[find(book, PROMISE, move, parts, 0)]
-    return worth
 
 
 @helper

@@ -4,13 +4,13 @@ from math import inf
 
 from oddsmith.engine.switching import LEAST_HARM, MARGIN, SWITCHES_PER_STAY
 from oddsmith.lab.kernels.source import helper, inlined
-from oddsmith.lab.step.board import Board, blow_row, change, health_of, in_play, places_of, seen
+from oddsmith.lab.step.board import Board, change, health_of, in_play, places_of, seen
 from oddsmith.lab.step.cast import Cast
-from oddsmith.lab.step.choose import FOE, TACTICAL, list_available
+from oddsmith.lab.step.choose import TACTICAL
 from oddsmith.lab.step.luck import Luck, pick
+from oddsmith.lab.step.weigh import best_harm
 from oddsmith.lab.tables.book import (
     ABSENT,
-    ACTOR,
     BENCHED,
     FLIPS,
     WITHDRAW,
@@ -63,18 +63,8 @@ def _outlook(
     deal = risk = health = 0.0
     for i in range(foes):
         foe = board.foes[i]
-        deal = max(deal, _best_harm(book, cast, board, place, foe))
-        risk += _best_harm(book, cast, board, foe, place)
+        deal = max(deal, best_harm(book, cast, board, place, foe))
+        risk += best_harm(book, cast, board, foe, place)
         health += health_of(book, board, foe)
     risk = max(risk, LEAST_HARM)
     return risk * (health / deal + turns_lost) if deal > 0 else inf, risk
-
-
-@helper
-def _best_harm(book: Book, cast: Cast, board: Board, actor: int, target: int) -> float:
-    me, most = seen(book, board, actor, ACTOR), 0.0
-    for i in range(list_available(book, cast, board, actor)):
-        move = board.candidates[i]
-        if cast.reaches[move] == FOE and (cast.is_attack[move] or cast.is_elaborate[move]):
-            most = max(most, book.reals[blow_row(book, board, move, me, target)])
-    return most

@@ -15,7 +15,7 @@ from oddsmith.lab.step.board import (
     seen,
 )
 from oddsmith.lab.step.cast import Cast
-from oddsmith.lab.step.choose import FOE, declare
+from oddsmith.lab.step.choose import declare
 from oddsmith.lab.step.landing import (
     ENTERS,
     TURN_STARTS,
@@ -26,6 +26,7 @@ from oddsmith.lab.step.landing import (
     trigger,
 )
 from oddsmith.lab.step.luck import Luck, draw_if_open
+from oddsmith.lab.step.weigh import FOE
 from oddsmith.lab.tables.book import (
     A_WON,
     ABSENT,

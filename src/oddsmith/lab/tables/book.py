@@ -35,6 +35,8 @@ A_WON, B_WON, UNOPENED = -1, -2, -3
 # At the same places, `reals` holds the row's worth and each outcome's chance.
 COUNT, ANSWER, HEADER, WIDTH = KEY, KEY + 1, KEY + 2, 4
 SPREADS = IS_IDLE = SETUP_MOVE = IS_SPENT = LANDING = FLIPS = ANSWER
+# In `reals`, a BLOW row says here whether only the highest of such blows lands.
+COMPETES = 1
 # An outcome's first cell is for the alias method: its share of its column, and who has the rest.
 ALIAS, SHARE_BITS, ALIAS_BITS = 0, 40, 22
 NEXT_CLOCK = 1  # OPEN and CLOSE

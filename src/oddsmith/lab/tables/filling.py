@@ -233,7 +233,7 @@ class Tables:
 
     def _blow_row(self, move: Move, actor: int, target: int) -> Row:
         parts, number = self.codes.parts, self.landings.number
-        blows, harm, spreads = self.chances.prospect(move, parts(actor), parts(target))
+        blows, harm, spreads, competes = self.chances.prospect(move, parts(actor), parts(target))
         # Blows that differ only in what they do to the target can be one outcome, which saves a
         # draw. But that needs landing rows of its own, which pays only for the commonest blows.
         is_common = (
@@ -254,7 +254,7 @@ class Tables:
             total = sum(chance for _, chance in those)
             landing = Landing(tuple((blow.on_target, chance / total) for blow, chance in those))
             outcomes.append((total, number(landing), on_actor, rank))
-        return Row(outcomes, spreads, harm)
+        return Row(outcomes, spreads, harm, competes)
 
     def _land_row(self, landing: Landing, state: int) -> Row:
         me, outcomes = self.codes.parts(state), defaultdict[tuple[int, int, int], float](float)

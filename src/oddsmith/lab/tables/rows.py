@@ -21,6 +21,7 @@ class Row(NamedTuple):
     outcomes: Sequence[tuple[float, int, int, int]] = ((1.0, 0, 0, 0),)
     answer: int = 0
     worth: float = 0.0
+    competes: bool = False
 
 
 class Rows:
@@ -54,10 +55,10 @@ class Rows:
         starts = []
         cells: list[int] = []
         reals: list[float] = []
-        for key, (outcomes, answer, worth) in rows:
+        for key, (outcomes, answer, worth, competes) in rows:
             starts.append(self._used + len(cells))
             cells += (*key, len(outcomes), answer)
-            reals += (worth, 0, 0, 0, 0)
+            reals += (worth, competes, 0, 0, 0)
             aliases = _aliases([outcome[0] for outcome in outcomes]) if outcomes[1:] else (0,)
             for alias, (chance, *values) in zip(aliases, outcomes, strict=True):
                 cells += (alias, *values)

@@ -17,6 +17,7 @@ from oddsmith.report.fights import questions
 from oddsmith.report.fights.casualties import casualties, marks_can_repeat, members_of
 from oddsmith.report.fights.first_moves import advice_for, points
 from oddsmith.report.fights.omissions import omissions
+from oddsmith.report.fights.targets import on_targets
 from oddsmith.report.result import Fields, Result
 from oddsmith.studies.questions import doubts_of
 from oddsmith.words import counted, label, listed, percent, some_of
@@ -182,13 +183,7 @@ def _details(
     if judge.unused:
         moves = [f"{it.owner or it.side.name}'s {it.move.name}" for it in judge.unused]
         yield f"Not used, since their owners do better without: {some_of(moves, _MOST_NAMED)}."
-    wins = [each.win for each in targeting.values()]
-    if len(set(map(percent, wins))) > 1:
-        yield (
-            f"Depending on who attacks whom, {names[0]} wins from {percent(min(wins))} to "
-            + percent(max(wins))
-            + hint(" (set {} and {}).", Setting("targets_a"), Setting("targets_b"))
-        )
+    yield from on_targets(judge, names[0], targeting)
     if 0 < tally.stalemate < 1:
         yield f"{percent(tally.stalemate)} of fights are stalemates, which can never end."
     if tally.unfinished:

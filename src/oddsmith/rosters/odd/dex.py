@@ -19,7 +19,7 @@ from oddsmith.games.odd.dex.facts import (
     all_species,
     learned_by,
 )
-from oddsmith.games.odd.dex.movesets import pick
+from oddsmith.games.odd.dex.movesets import kept
 from oddsmith.games.odd.dex.species import creature_of
 from oddsmith.games.odd.signatures import OddRules, is_odd
 from oddsmith.games.odd.text.stat_lines import MOST_MOVES
@@ -59,15 +59,19 @@ def move_named(name: str) -> DexMove:
 
 
 def converted(
-    rules: OddRules, species: Species, moves: Sequence[str] = (), level: int | None = None
+    rules: OddRules,
+    species: Species,
+    moves: Sequence[str] = (),
+    level: int | None = None,
+    ability: str = "",
 ) -> Creature:
     within(len(moves), 0, MOST_MOVES, "The number of moves")
     if level is None:
         moves = moves or species.moves
     else:
         within(level, 1, MOST_LEVEL, "A level")
-        moves = moves or pick(rules, species, learned_by(species, level))
-    return creature_of(rules, species, [move_named(move) for move in moves], level)
+        moves = moves or kept(rules, species, learned_by(species, level), level)
+    return creature_of(rules, species, [move_named(move) for move in moves], level, ability)
 
 
 def knows_bare_names(rules: OddRules) -> bool:

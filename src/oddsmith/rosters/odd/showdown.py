@@ -9,6 +9,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from oddsmith.errors import UnreadableError
+from oddsmith.games.odd.dex.abilities import ITEM, ability_named
+from oddsmith.games.odd.dex.conversion import MOST_LEVEL
+from oddsmith.games.odd.dex.facts import mega_of
 from oddsmith.games.odd.signatures import OddRules
 from oddsmith.rosters.counts import times
 from oddsmith.rosters.odd import dex
@@ -18,7 +21,7 @@ from oddsmith.rosters.text.lines import Kind, Line
 from oddsmith.toml_text import LOST_LINE_BREAKS
 from oddsmith.words import fold, quoted, tidy
 
-IGNORED = "These rules ignore a paste's items, abilities, natures, EVs, IVs and Tera types."
+IGNORED = "These rules ignore a paste's natures, EVs, IVs and Tera types."
 
 _TEAM = re.compile(r"===\s*+(?:\[[^\]]*+\])?([^=]*+)===")
 _MOVE = re.compile(r"[-~–•*] ?(?![-*~])(.*)")
@@ -33,13 +36,15 @@ _LONGEST_SET = 40
 
 
 class _Set(NamedTuple):
-    """`moves` come with their places. `level` and `hidden_power` are as typed, or empty."""
+    """`moves` come with their places. The rest are as typed, or empty."""
 
     nickname: str
     species: str
     moves: Sequence[tuple[str, str]]
     level: str
     hidden_power: str
+    ability: str
+    item: str
 
 
 class Pastes:
@@ -72,12 +77,15 @@ class Pastes:
                 if not isinstance(moves, list):
                     raise UnreadableError("Its moves must be a list.")
                 species = str(fields.get("species") or nickname)
-                level, power = str(fields.get("level") or ""), str(fields.get("hpType") or "")
+                facts = (
+                    str(fields.get(key) or "") for key in ("level", "hpType", "ability", "item")
+                )
                 placed = [(place, str(move)) for move in moves]
-                self._add(roster, _Set(nickname, species, placed, level, power), team)
+                self._add(roster, _Set(nickname, species, placed, *facts), team)
 
-    def _new_team(self, title: str) -> str:
-        name = title.strip().rpartition("/")[2] or "Untitled"
+    def _new_team(self, title: str, lead: str = "") -> str:
+        """A team's own name. One with no title is called after its first member."""
+        name = title.strip().rpartition("/")[2] or (f"{lead}'s team" if lead else "Untitled")
         self._teams[fold(name)] += 1
         return f"{name} ({self._teams[fold(name)]})" if self._teams[fold(name)] > 1 else name
 
@@ -94,7 +102,7 @@ class Pastes:
             or not dex.find_species(sets[0][1] or sets[0][0])
         ):
             return False
-        team = self._new_team(title)
+        team = self._new_team(title, sets[0][0])
         for number, fields in enumerate(sets, 1):
             with roster.row(f"{line.place}, set {number}", fields[0], team):
                 if len(fields) != _PACKED_FIELDS:
@@ -102,7 +110,8 @@ class Pastes:
                 moves = [(line.place, move) for move in fields[4].split(",")]
                 power = "".join(fields[11].split(",")[1:2])
                 species = fields[1] or fields[0]
-                self._add(roster, _Set(fields[0], species, moves, fields[10], power), team)
+                one = _Set(fields[0], species, moves, fields[10], power, fields[3], fields[2])
+                self._add(roster, one, team)
         return True
 
     def _starts_a_set(self, at: int) -> bool:
@@ -156,7 +165,8 @@ class Pastes:
         count, first, _ = times(self._texts[at])
         nickname, species = _names(first)
         moves: list[tuple[str, str]] = []
-        facts = {"level": "", "hidden power": ""}
+        item = first.rpartition("@")[2] if re.search(r"@[^()@]*$", first) else ""
+        facts = {"level": "", "hidden power": "", "ability": "", "item": item.strip()}
         end = at + 1
         for index in range(end, min(at + _LONGEST_SET, len(self._lines))):
             text, place = self._texts[index], self._lines[index].place
@@ -169,17 +179,23 @@ class Pastes:
                 moves.append((place, move[1]))
             elif listed := re.fullmatch(r"moves ?: ?(.+)", text, re.I):
                 moves += ((place, each) for each in re.split(r", ?(?!000)| / ", listed[1]))
-            elif fact := re.fullmatch(r"(level|hidden power) ?: ?(.*)", text, re.I):
-                facts[fact[1].lower()] = fact[2]
+            elif fact := re.fullmatch(
+                r"(level|hidden power|ability|trait|item) ?: ?(.*)", text, re.I
+            ):
+                facts[fact[1].lower().replace("trait", "ability")] = fact[2]
+            elif both := re.fullmatch(r"(?:\[([^\[\]]*)\])? ?(?:@ (.*))?", text):
+                facts["ability"] = both[1] or facts["ability"]
+                facts["item"] = both[2] or facts["item"]
             elif not _DETAIL.fullmatch(text):
                 if not (touches and self._goes_on_below(index)):
                     break
                 roster.warn(Gravity.ASSUMED, place, f"{quoted(text)} is no part of a set we know.")
             end = index + 1
+        self._team = self._team or self._new_team("", nickname)
         with roster.row(self._lines[at].place, nickname, self._team):
             if re.search(r" (?:Ability|EVs): ", first):
                 raise UnreadableError(f"This looks like a team. {LOST_LINE_BREAKS}")
-            one = _Set(nickname, species, moves, facts["level"], facts["hidden power"])
+            one = _Set(nickname, species, moves, *facts.values())
             self._add(roster, one, self._team, count)
         self._last_end, self._is_a_list = end, self._is_a_list and end == at + 1
         return end
@@ -202,8 +218,8 @@ class Pastes:
 
     def _add(self, roster: Roster, one: _Set, team: str, count: int = 1) -> None:
         """A move that is mistyped does not hide the others."""
-        nickname, species, moves, level, hidden_power = one
-        found = dex.species_named(species)
+        nickname, species, moves, level, hidden_power, ability, item = one
+        found = named = dex.species_named(species)
         known, notes = [], []
         for place, text in moves:
             first, *others = _choices(text)
@@ -214,8 +230,18 @@ class Pastes:
             known[known.index("Hidden Power")] += f" {hidden_power}"
         if level and not re.fullmatch(r"[0-9]{1,9}", level):
             raise UnreadableError(f"Its level must be a number, not {quoted(level)}.")
-        creature = dex.converted(self._rules, found, known, int(level) if level else None)
-        name = found.name if fold(nickname or species) == fold(found.name) else nickname or species
+        known_ability = ability_named(_choices(ability)[0]) or ""
+        if mega := mega_of(found, item) if item else None:
+            found, known_ability = mega, ""
+        elif fold(item) not in ("", "none", "noitem"):
+            notes.append(ITEM + item)
+        # A packed team may give an ability by its slot: 0, 1, H or S.
+        if ability and not (known_ability or mega or fold(ability) in ("0", "noability")):
+            text = f"The ability {quoted(ability)} is unknown, so {found.name} has {found.ability}."
+            roster.warn(Gravity.ASSUMED, "", text)
+        at_level = int(level) if level else MOST_LEVEL
+        creature = dex.converted(self._rules, found, known, at_level, known_ability)
+        name = found.name if fold(nickname or species) == fold(named.name) else nickname or species
         roster.add(creature, name, notes, team, count)
         roster.cautions.append(Caution(Gravity.ASIDE, IGNORED))
 

@@ -71,7 +71,7 @@ def _read_lines(
 ) -> Roster:
     """In an adventure, a name means one of the creatures that it has `described`, if it can."""
     names = Names(known, described, source)
-    parts = list(_split(lines, source, title or PASTED, rules, names))
+    parts = list(_split(lines, source, title, rules, names))
     names.find(parts)
     used = outline.give_titles(parts, names.lines)
     notes = outline.give_notes(parts, names.lines - used, used)

@@ -105,4 +105,4 @@ def _onward(ranking: Prep, rules: Rules, party: str) -> list[dict[str, str]]:
     return rows
 
 
-PAGE = Page(inputs, answer, {"party": "random party"}, is_slow=True)
+PAGE = Page(inputs, answer, {"party": "random party"}, is_slow=True, is_long=True)

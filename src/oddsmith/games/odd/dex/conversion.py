@@ -23,7 +23,10 @@ class Conversion(NamedTuple):
     dice: tuple[int, ...] = (4, 6, 8, 10, 12)
     power_up_to: tuple[int, ...] = (25, 50, 75, 100)
     unfixed_die: int = 6
-    # The level of a species that is given none. The numbers for HP hold at this level.
+    # With a level, HP and its limit are multiplied by (level + level_bonus) / level_divisor.
+    level_bonus: int = 10
+    level_divisor: int = 20
+    # For a species that is given no level, the level of moves such as Seismic Toss.
     usual_level: int = 50
     fixed_divisor: int = 10
     # For a move that restores a quarter, a half, and all of its user's health.
@@ -37,15 +40,18 @@ class Conversion(NamedTuple):
     seed_damage: int = 2
     rest_turns: int = 2
     sometimes_percent: int = 50
+    # For species' abilities: Rough Skin and its kin, and Regenerator.
+    barb_die: int = 4
+    regeneration: int = 1
 
 
 _RANGES = {
     "usual_level": (1, MOST_LEVEL),
     "guard_stages": (1, 6),
-    **dict.fromkeys(("dice", "unfixed_die", "heal_dice"), (1, MOST_SIDES)),
-    **dict.fromkeys(("hp_divisor", "score_divisor", "fixed_divisor"), (1, 1000)),
+    **dict.fromkeys(("dice", "unfixed_die", "heal_dice", "barb_die"), (1, MOST_SIDES)),
+    **dict.fromkeys(("hp_divisor", "level_divisor", "score_divisor", "fixed_divisor"), (1, 1000)),
     **dict.fromkeys(("heal_uses", "sleep_uses", "rest_turns", "sometimes_percent"), (1, 100)),
-    **dict.fromkeys(("hazard_damage", "seed_damage"), (1, 100)),
+    **dict.fromkeys(("hazard_damage", "seed_damage", "regeneration"), (1, 100)),
 }
 
 

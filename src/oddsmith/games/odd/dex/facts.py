@@ -22,6 +22,9 @@ class Species(NamedTuple):
     speed: int
     moves: tuple[str, ...]
     is_a_forme: bool
+    ability: str
+    # The Mega Stone or orb that turns the usual species into this one.
+    stone: str
 
 
 class DexMove(NamedTuple):
@@ -38,6 +41,8 @@ class DexMove(NamedTuple):
     fixed_damage: int
     lost: tuple[str, ...]
     has_a_lost_drawback: bool
+    # What abilities ask about it, such as `contact` or `bite`.
+    flags: tuple[str, ...]
 
 
 def _rows(name: str) -> list[list[str]]:
@@ -49,17 +54,19 @@ def _names(cell: str) -> tuple[str, ...]:
 
 
 def read_move(row: Sequence[str]) -> DexMove:
-    name, kind, category, words, power, fixed, lost, drawback = row
-    details = _names(words)
+    name, kind, category, words, power, fixed, lost, drawback, flags = row
+    details, amounts = _names(words), (float(power), int(fixed))
     return DexMove(
-        name, kind, category, details, float(power), int(fixed), _names(lost), bool(drawback)
+        name, kind, category, details, *amounts, _names(lost), bool(drawback), _names(flags)
     )
 
 
 def read_species(row: Sequence[str]) -> Species:
-    name, types, *stats, moves, forme = row
+    name, types, *stats, moves, forme, ability, stone = row
     kinds = tuple(types.split("/"))
-    return Species._make([name, kinds, *map(int, stats), _names(moves), bool(forme)])
+    return Species._make(
+        [name, kinds, *map(int, stats), _names(moves), bool(forme), ability, stone]
+    )
 
 
 @cache
@@ -70,6 +77,21 @@ def all_moves() -> dict[str, DexMove]:
 @cache
 def all_species() -> dict[str, Species]:
     return {fold(row[0]): read_species(row) for row in _rows("species.tsv")}
+
+
+@cache
+def all_abilities() -> dict[str, str]:
+    return {fold(name): name for (name,) in _rows("abilities.tsv")}
+
+
+def mega_of(species: Species, item: str) -> Species | None:
+    """What a species becomes by holding this, if it is its Mega Stone."""
+    base = species.name.partition("-")[0]
+    holders = (
+        each for each in all_species().values() if each.stone and fold(each.stone) == fold(item)
+    )
+    own = [each for each in holders if each.name.partition("-")[0] == base]
+    return next((each for each in own if each.name.startswith(species.name)), next(iter(own), None))
 
 
 @cache
@@ -85,6 +107,7 @@ def _level_up_lists() -> dict[str, str]:
 
 
 def learned_by(species: Species, level: int) -> list[DexMove]:
+    """The moves of its newest level-up list up to a level, in the order that it learns them."""
     entries = (each.split(" ") for each in _names(_level_up_lists()[fold(species.name)]))
     return [all_moves()[key] for at, key in entries if int(at) <= level]
 
@@ -93,3 +116,7 @@ def is_a_dex_move(name: str, type: str) -> bool:
     """Whether the dex has a move of this name and type."""
     move = all_moves().get(fold(name))
     return move is not None and move.type == type
+
+
+def makes_contact(move: str) -> bool:
+    return "contact" in all_moves()[fold(move)].flags

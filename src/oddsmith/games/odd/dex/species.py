@@ -2,8 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 
+from oddsmith.games.abilities.traits import STRUGGLES
 from oddsmith.games.odd.creature import Creature, Move
+from oddsmith.games.odd.dex.abilities import with_ability
 from oddsmith.games.odd.dex.conversion import Conversion
 from oddsmith.games.odd.dex.facts import BY_LEVEL, DexMove, Species
 from oddsmith.games.odd.signatures import OddRules
@@ -35,20 +38,22 @@ def as_used_by(species: Species, move: DexMove) -> DexMove:
 
 
 def creature_of(
-    rules: OddRules, species: Species, moves: Sequence[DexMove], level: int | None = None
+    rules: OddRules,
+    species: Species,
+    moves: Sequence[DexMove],
+    level: int | None = None,
+    ability: str = "",
 ) -> Creature:
+    """A species with these moves, and with this ability or else its first."""
     table = rules.options.dex_conversion
-    level = level or table.usual_level
 
     def score(stat: int) -> int:
         return max(1, min(table.score_base + stat // table.score_divisor, table.score_most))
 
-    hp = species.hp * level // (table.usual_level * table.hp_divisor)
-    hp_most = max(table.hp_most, table.hp_most * level // table.usual_level)
     converted = [move_of(rules, as_used_by(species, move), level) for move in moves]
-    return Creature(
+    creature = Creature(
         name=species.name,
-        hp=min(max(hp, table.hp_least), hp_most),
+        hp=_hp(table, species, level),
         armor=bisect_right(table.armor_from, (species.defense + species.special_defense) // 2),
         strength=score(max(species.attack, species.special_attack)),
         dex=score(species.speed),
@@ -57,6 +62,17 @@ def creature_of(
         moves=tuple(move for move, _ in converted),
         not_counted=tuple(note for _, note in converted if note),
     )
+    able = with_ability(creature, ability or species.ability, rules)
+    return replace(able, traits=(*able.traits, STRUGGLES))
+
+
+def _hp(table: Conversion, species: Species, level: int | None) -> int:
+    if level is None:
+        return min(max(species.hp // table.hp_divisor, table.hp_least), table.hp_most)
+    times, over = level + table.level_bonus, table.level_divisor
+    whole = table.hp_divisor * over
+    rounded = (2 * species.hp * times + whole) // (2 * whole)
+    return max(min(rounded, table.hp_most * times // over), table.hp_least)
 
 
 def move_of(rules: OddRules, move: DexMove, level: int | None = None) -> tuple[Move, str]:

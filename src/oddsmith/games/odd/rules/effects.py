@@ -4,7 +4,7 @@ from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import Changes, Effect, reads
 from oddsmith.games.abilities.ability import Use
 from oddsmith.games.abilities.conditions import suffer
-from oddsmith.games.abilities.riders import Rider, effects_of
+from oddsmith.games.abilities.riders import MUST_REST, Rider, effects_of
 from oddsmith.games.abilities.uses import spending
 from oddsmith.games.damage import Damage
 from oddsmith.games.odd.creature import SCORES, Move, Parts
@@ -23,7 +23,7 @@ def use_of(rules: OddRules, move: Move, harm: float = 0) -> Use:
 def pay(rules: OddRules, move: Move, me: Parts, harm: int) -> tuple[Effect, ...]:
     """The use spent, drain and recoil, and the move's other effects on its user."""
     own = (rider for rider in move.riders if rider.onto != move.reach)
-    felt = (rider for rider in own if not rules.is_spared(rider, me))
+    felt = (rider for rider in own if rider == MUST_REST or not rules.is_spared(rider, me))
     return (*spending(move), *effects_of(felt, use_of(rules, move, harm)))
 
 

@@ -12,6 +12,7 @@ from oddsmith.games.abilities.effects import Afflict, Sap
 from oddsmith.games.abilities.riders import Rider
 from oddsmith.games.abilities.traits import MINDLESS, Is
 from oddsmith.games.odd.creature import Move, Parts
+from oddsmith.games.odd.dex.facts import makes_contact
 from oddsmith.games.odd.signatures import OddRules
 from oddsmith.words import one_of
 
@@ -57,7 +58,10 @@ def check_options(rules: OddRules) -> None:
 
 
 def kinds_of(rules: OddRules, move: Move) -> set[str]:
-    """Its type, its tags, what its name implies, and `mundane`, `melee` or `all` as they apply."""
+    """Its type, its tags, what its name implies, and `mundane`, `melee` or `all` as they apply.
+
+    A move from the dex is `melee` only if it makes contact.
+    """
     kinds = {move.type, *move.tags, "all"}
     name = "" if move.is_from_the_dex else _DENIED.sub("", move.name.lower())
     for word in re.findall(r"[a-z]+|\+\d", name):
@@ -68,7 +72,8 @@ def kinds_of(rules: OddRules, move: Move) -> set[str]:
         kinds |= _COLD
     if "magic" not in kinds:
         kinds.add("mundane")
-    if "ranged" not in kinds:
+    is_at_a_distance = move.is_from_the_dex and not makes_contact(move.name)
+    if "ranged" not in kinds and not is_at_a_distance:
         kinds.add("melee")
     return kinds
 

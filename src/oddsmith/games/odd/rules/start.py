@@ -3,19 +3,17 @@
 from dataclasses import replace
 
 from oddsmith.engine.contract import Side, reads
-from oddsmith.games.abilities.traits import FEARLESS, MINDLESS, RISES
+from oddsmith.games.abilities.traits import FEARLESS, MINDLESS, RISES, STRUGGLES
 from oddsmith.games.abilities.triggers import has_an_entrance, traits_in_force
-from oddsmith.games.odd.creature import UNARMED, Creature, Move, Parts
+from oddsmith.games.odd.creature import STRUGGLE, UNARMED, Creature, Move, Parts
 from oddsmith.games.odd.signatures import OddRules
 
 
 def start(rules: OddRules, creature: Creature, side: Side) -> Parts:
     """A creature's parts as a fight begins."""
     is_mindless = not creature.wil and rules.has_abilities_on
-    traits, known = (
-        traits_in_force(creature.traits, rules.options.given),
-        _in_force(rules, creature),
-    )
+    lasting = [each for each in creature.traits if each != STRUGGLES]
+    traits, known = traits_in_force(lasting, rules.options.given), _in_force(rules, creature)
     blows = (move.blows * (move.damage.highest if move.damage else 2 * move.flat) for move in known)
     return Parts(
         hp=creature.hp,
@@ -40,6 +38,11 @@ def start(rules: OddRules, creature: Creature, side: Side) -> Parts:
 def moves(rules: OddRules, creature: Creature) -> tuple[Move, ...]:
     """A creature's moves, with the unarmed attack if it has no unlimited attack on HP."""
     return _in_force(rules, creature)
+
+
+def last_resort(rules: OddRules, creature: Creature) -> Move | None:
+    """A creature from the dex that can damage no foe may struggle."""
+    return STRUGGLE if STRUGGLES in creature.traits else None
 
 
 def _in_force(rules: OddRules, creature: Creature) -> tuple[Move, ...]:

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from oddsmith.errors import UnreadableError, within
-from oddsmith.games.abilities.traits import Is, Trait
+from oddsmith.games.abilities.traits import STRUGGLES, Is, Trait
 from oddsmith.games.damage import DAMAGE, read_damage
-from oddsmith.games.odd.creature import SCORES, UNARMED, Creature, Move, new_move
+from oddsmith.games.odd.creature import SCORES, UNARMED, Creature, Move, with_riders
 from oddsmith.games.odd.signatures import OddRules
 from oddsmith.games.odd.text.move_details import details_of
 from oddsmith.games.odd.text.moves import write_move
@@ -111,7 +111,7 @@ def without_abilities(creature: Creature) -> Creature:
             notes.append(write_move(move))
         elif lost := [each for each in details_of(move) if each not in details_of(plain)]:
             notes.append(f"{move.name}: {', '.join(lost)}")
-    notes += [*map(str, creature.traits), *creature.not_counted]
+    notes += [*(str(each) for each in creature.traits if each != STRUGGLES), *creature.not_counted]
     return replace(creature, moves=tuple(moves), traits=(), readings=(), not_counted=tuple(notes))
 
 
@@ -119,13 +119,4 @@ def _plain_part(move: Move) -> Move | None:
     shifts = tuple(rider for rider in move.riders if rider.sure_shift)
     if move.circumstance or not (move.damage or shifts):
         return None
-    bare = new_move(move.name, move.damage, riders=shifts, blast=move.blast)
-    return replace(
-        move,
-        riders=shifts,
-        flat=0,
-        uses=0,
-        reach=bare.reach,
-        attack=bare.attack,
-        elaborate=bare.elaborate,
-    )
+    return with_riders(replace(move, flat=0, uses=0), shifts)

@@ -15,6 +15,13 @@ from oddsmith.games.abilities.english import (
 )
 from oddsmith.games.abilities.traits import BROAD_KINDS, Is, Trait
 from oddsmith.games.odd.creature import Creature
+from oddsmith.games.odd.dex.abilities import (
+    ABILITY,
+    ability_named,
+    could_act,
+    is_from_the_games,
+    with_ability,
+)
 from oddsmith.games.odd.rules.kinds import tags_of
 from oddsmith.games.odd.rulings import USUAL_SPELLS, USUAL_WEAPONS
 from oddsmith.games.odd.signatures import OddRules
@@ -34,6 +41,20 @@ def read_notes(creature: Creature, rules: OddRules) -> Creature:
     # A name from a heading or a column was no part of the stat line.
     if stat_lines.names_a_detachment(creature.name):
         creature = replace(creature, detachment=True)
+    notes = tuple(filter(is_from_the_games, creature.not_counted))
+    readings = tuple(each for each in creature.readings if is_from_the_games(each[0]))
+    if not (notes or readings):
+        return _with_prose_read(creature, rules)
+    prose_only = replace(
+        creature,
+        not_counted=tuple(each for each in creature.not_counted if each not in notes),
+        readings=tuple(each for each in creature.readings if each not in readings),
+    )
+    able = _with_prose_read(prose_only, rules)
+    return replace(able, not_counted=able.not_counted + notes, readings=readings + able.readings)
+
+
+def _with_prose_read(creature: Creature, rules: OddRules) -> Creature:
     english = _english(rules)
     able, found = english.read_plainly(creature)
     if found:
@@ -44,6 +65,9 @@ def read_notes(creature: Creature, rules: OddRules) -> Creature:
 
 def add_abilities(creature: Creature, text: str, rules: OddRules) -> Creature:
     """The creature with more abilities. A move that a question guessed at is then settled."""
+    ability = ability_named(text) if creature.types or rules.preset == "oddish" else None
+    if ability:
+        return with_ability(creature, ability, rules)
     able = _english(rules).add_typed(creature, text)
     new = [f"{it.name.lower()} (" for it in able.moves[len(creature.moves) :]]
     is_open = [not any(it.startswith(tuple(new)) for it in q.readings) for q in able.questions]
@@ -59,6 +83,8 @@ def add_abilities(creature: Creature, text: str, rules: OddRules) -> Creature:
 
 def may_matter(note: str) -> list[str]:
     """The parts of a note that could change a fight, whoever has it."""
+    if is_from_the_games(note):
+        return [note] if could_act(note.removeprefix(ABILITY)) else []
     from oddsmith.games.abilities import prose
 
     words = prose.Vocabulary(frozenset(_USUAL_KINDS), frozenset(), dict.fromkeys(USUAL_SPELLS, "?"))

@@ -9,7 +9,7 @@ from oddsmith.engine.contract import Column
 from oddsmith.errors import OddsmithError, OtherGameError, UnreadableError, within
 from oddsmith.games.abilities.phrases import MOST_USES
 from oddsmith.games.abilities.trait_words import read_traits, split_circumstance, with_traits_whole
-from oddsmith.games.abilities.traits import FEARLESS, Trait
+from oddsmith.games.abilities.traits import FEARLESS, STRUGGLES, Trait
 from oddsmith.games.damage import DAMAGE
 from oddsmith.games.odd.creature import USUAL_SCORE, Creature, Move
 from oddsmith.games.odd.signatures import OddRules
@@ -217,7 +217,7 @@ def write(creature: Creature) -> str:
 def abilities(creature: Creature) -> list[str]:
     moves = (write_move(move) for move in creature.moves if move.is_an_ability)
     mindless = [] if creature.wil or FEARLESS in creature.traits else [str(FEARLESS)]
-    return [*moves, *map(str, creature.traits), *mindless]
+    return [*moves, *(str(each) for each in creature.traits if each != STRUGGLES), *mindless]
 
 
 def describe(creature: Creature, rules: OddRules) -> dict[str, object]:
