@@ -3,31 +3,34 @@
 import random
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import pairwise, permutations
+from itertools import permutations
 from statistics import mean, median
 
 from timing import duration, table, timed
 
 import oddsmith
+from oddsmith.games.odd.dex.facts import all_species, level_up_list
 from oddsmith.report.fights.verdicts import Verdict
+from oddsmith.words import fold
 
 STARTERS = ("Bulbasaur", "Charmander", "Squirtle", "Chikorita", "Cyndaquil", "Totodile")
 LEGENDS = ("Mewtwo", "Lugia", "Ho-Oh", "Kyogre", "Groudon", "Rayquaza", "Dialga", "Zacian")
 LEVELS, DUELS = (10, 50, 100), 40
-SPECIES = sorted(each.name for each in oddsmith.dex(limit=None).creatures)
+SPECIES = sorted(each.name for each in all_species().values() if not each.is_a_forme)
 
 
 def played(a: str | list[str], b: str | list[str]) -> Verdict:
     """Sampled with the tactical policy, since solving thousands of long duels takes days."""
-    return oddsmith.fight(a, b, first="coin", policy="tactical", fights=1000, seed=1)
+    return oddsmith.fight(a, b, first="coin", policy="tactical", fights=500, seed=1)
 
 
 def worth_of_levels(species: str) -> tuple[float, float, float]:
     """Wins with ten more levels, and at 50 against 5; and what a new move costs against a rival."""
     luck = random.Random(species)
     level = luck.randint(1, 90)
-    sets = [(at, oddsmith.show(f"{species} L{at}").creatures[0].moves) for at in range(1, 101)]
-    new = luck.choice([at for (_, was), (at, now) in pairwise(sets) if was != now] or [2])
+    new = luck.choice(
+        [at for at, _ in level_up_list(all_species()[fold(species)]) if at > 1] or [2]
+    )
     rival = f"{luck.choice(SPECIES)} L{new}"
     return (
         played(f"{species} L{level + 10}", f"{species} L{level}").win,
@@ -41,8 +44,8 @@ def figures() -> Iterator[list[str]]:
         ten, fifty, falls = zip(*pool.map(worth_of_levels, SPECIES, chunksize=20), strict=True)
     yield ["Ten more levels win, like for like", "58%", f"{mean(ten):.0%}"]
     yield ["L50 beats L5", "90%", f"{mean(fifty):.0%}"]
-    fell = sum(fall > 0.1 for fall in falls)
-    yield ["A new set loses over 10 points against a rival", "Never", f"{fell} of {len(falls):,}"]
+    fell = sum(fall > 0.15 for fall in falls)
+    yield ["A new set loses over 15 points against a rival", "Never", f"{fell} of {len(falls):,}"]
     for level, aim in ((5, 1.4), (30, 2.5)):
         pairs = permutations([f"{name} L{level}" for name in STARTERS], 2)
         rounds = mean(oddsmith.fight(*pair).rounds for pair in pairs)

@@ -65,6 +65,7 @@ def test_every_trait_changes_a_fight(example):
     foe = "Foe: 3 HP, 4 STR, 9 DEX, 9 WIL, silver axe (d6, fire)"
     foe = foe.replace("silver axe (d6, fire)", "axe (d6)") if " except " in example else foe
     foe = foe.replace(", fire", "") if example.startswith("only") else foe
+    foe += ", immune to slashing or piercing or blunt" if example == "struggles" else ""
     rules = registry.find_rules("cairn", {"given": ["sunlight", "mounted"]})
     plain, able = (
         oddsmith.fight(

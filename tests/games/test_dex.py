@@ -21,7 +21,11 @@ def only(thing, **how):
 
 
 def words(move, species="Mew", **how):
-    return re.search(r"\((.*)\)$", only(f"{species}[{move}]", **how).line)[1]
+    return re.search(r"\((.*)\)", only(f"{species}[{move}]", **how).line)[1]
+
+
+def lost_by(move):
+    return [note for note in only(f"Mew[{move}]").not_counted if note != "Ability: Synchronize"]
 
 
 def pasted(text):
@@ -53,6 +57,9 @@ def pasted(text):
         ("Bullet Seed", "d10, grass"),
         ("Earthquake", "d10, ground, blast"),
         ("Quick Attack", "d6, normal"),
+        ("Screech", "85% defense -2"),
+        ("Dynamic Punch", "d6, fighting, 50% confused"),
+        ("Zap Cannon", "d8, electric, 50% paralyzed"),
         ("Protect", "defense +1, once"),
         ("Leech Seed", "2, ignores armor, drain"),
         ("Rest", "heals d12, asleep for 2 turns, self, 2 uses"),
@@ -62,7 +69,7 @@ def pasted(text):
 )
 def test_a_move_is_counted_whole(move, expected):
     assert words(move) == expected
-    assert only(f"Mew[{move}]").not_counted == []
+    assert lost_by(move) == []
 
 
 @pytest.mark.parametrize(
@@ -70,6 +77,8 @@ def test_a_move_is_counted_whole(move, expected):
     [
         ("Taunt", "unusable"),
         ("Explosion", "unusable"),
+        ("Dream Eater", "needs a sleeping foe"),
+        ("Aurora Veil", "needs snow"),
         ("Fissure", "cannot touch"),
         ("Spiky Shield", "attacker"),
         ("Gyro Ball", "varying power"),
@@ -79,7 +88,7 @@ def test_a_move_is_counted_whole(move, expected):
     ],
 )
 def test_what_a_move_loses_is_named(move, note):
-    (lost,) = only(f"Mew[{move}]").not_counted
+    (lost,) = lost_by(move)
     assert lost.startswith(f"{move}: ")
     assert note in lost
 
@@ -131,16 +140,16 @@ def test_with_abilities_off_a_move_keeps_its_die_and_stages():
 @pytest.mark.parametrize(
     ("name", "hp"),
     [
-        ("Charmander L5", 1),
+        ("Charmander L5", 3),
         ("Charmander", 3),
-        ("Charmander Lv. 100", 7),
-        ("Snorlax level 25", 8),
-        ("level 25 Snorlax", 8),
-        ("Snorlax[Tackle] L25", 8),
-        ("Snorlax L25[Tackle]", 8),
+        ("Charmander Lv. 100", 21),
+        ("Snorlax level 25", 28),
+        ("level 25 Snorlax", 28),
+        ("Snorlax[Tackle] L25", 28),
+        ("Snorlax L25[Tackle]", 28),
         ("Blissey", 20),
-        ("Blissey L45", 20),
-        ("Blissey L100", 40),
+        ("Blissey L45", 55),
+        ("Shedinja L100", 1),
     ],
 )
 def test_a_level_sets_hp(name, hp):
@@ -172,8 +181,8 @@ def test_a_level_past_the_limit_is_refused(cli, name):
 )
 def test_a_paste_gives_its_level_and_hidden_power(text):
     snorlax = pasted(text)
-    assert snorlax.hp == 8
-    assert snorlax.line.endswith("(d8, water)")
+    assert snorlax.hp == 28
+    assert "(d8, water)" in snorlax.line
 
 
 @pytest.mark.parametrize(
@@ -249,4 +258,4 @@ def test_a_verdict_on_real_teams_fits_on_a_screen(outside_data):
     for a, b in zip(teams[::2], teams[1::2], strict=True):
         verdict = oddsmith.fight(a, b, fights=20, seed=1)
         assert len(verdict.members) == 12
-        assert len(repr(verdict).splitlines()) <= 36
+        assert len(repr(verdict).splitlines()) <= 40

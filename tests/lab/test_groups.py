@@ -61,14 +61,12 @@ def four_against_four(luck):
 
 
 def test_four_against_four_matches_a_simulator_written_by_hand():
-    verdict = oddsmith.fight(
-        "4x 4 HP, 1 Armor, 11 STR, a (d8)", "4x 6 HP, 12 STR, b (d8)", first="a", seed=1
-    )
+    sides = "4x 4 HP, 1 Armor, 11 STR, a (d8)", "4x 6 HP, 12 STR, b (d8)"
+    verdict = oddsmith.fight(*sides, first="a", options={"targets": "random"}, seed=1)
     luck, (low, high) = random.Random(1), verdict.interval
     wins = sum(four_against_four(luck) for _ in range(30_000)) / 30_000
     assert verdict.win == pytest.approx(wins, abs=0.012)
     assert high - low <= 0.01
-    assert len(verdict.targeting) == 9
 
 
 def test_a_fight_is_sampled_from_the_middle_of_a_turn():

@@ -24,7 +24,7 @@ def fights(request, monkeypatch):
         return 40_000
     monkeypatch.setattr(filling, "ROW_BUDGET", 5)
     # A verdict also plays the eight other pairs of targeting choices, which no test here reads.
-    monkeypatch.setattr("oddsmith.lab.judge._FOR_A_RANGE", 10)
+    monkeypatch.setattr("oddsmith.lab.judge._FOR_A_COMPARISON", 10)
     return 800
 
 

@@ -21,7 +21,7 @@ from oddsmith.engine.rules import Rules
 from oddsmith.engine.switching import make_switches, wished
 from oddsmith.errors import RuleError
 from oddsmith.lab.conformance import compare_turn
-from oddsmith.lab.step import board, choose, landing, luck, switch, turn
+from oddsmith.lab.step import aim, board, choose, landing, luck, switch, turn, weigh
 
 # In one process, so that the tests share their moments and the referee's answers.
 pytestmark = pytest.mark.xdist_group("step")
@@ -226,6 +226,16 @@ def ogres_triggered_line(luck):
     return ", ".join([scores, *spells, *luck.sample(OGRES_TRIGGERS, 2)])
 
 
+def aiming_line(luck):
+    """Flat damage keeps a turn's outcomes few, so that sides can be larger."""
+    guard = luck.choice(["ghost type", "normal type", "1 Armor", "detachment", "ghost type"])
+    attack = luck.choice(["1, normal", "2, normal", "3, ghost", "4", "1, blast", "2, ghost, once"])
+    extra = luck.choice(
+        ["", "", ", struggles", ", struggles", ", gaze (out, once)", ", jab (1, normal)"]
+    )
+    return f"{luck.choice([1, 3, 5, 9])} HP, 1 STR, {guard}, hit ({attack}){extra}"
+
+
 def skirmish_line(luck):
     tricks = luck.choice(["", ", venom", ", salve", ", venom, salve"])
     return f"{luck.randint(1, 4)} life, guard {luck.randint(3, 12)}, d2{tricks}"
@@ -235,20 +245,25 @@ GAMES = {
     "odd": (registry.preset("oddish").game, odd_line),
     "able": (registry.preset("oddish").game, able_line),
     "teams": (registry.preset("oddish").game, team_line),
+    "aiming": (registry.preset("oddish").game, aiming_line),
     "ogres": (registry.preset("ogres").game, ogres_line),
     "skirmish": (skirmish.GAME, skirmish_line),
     "triggers": (registry.preset("oddish").game, triggered_line),
     "ogres triggers": (registry.preset("ogres").game, ogres_triggered_line),
 }
 FIGHTS = {"odd": 120, "able": 120, "teams": 80, "ogres": 25, "skirmish": 40}
-FIGHTS |= {"triggers": 120, "ogres triggers": 30}
+FIGHTS |= {"triggers": 120, "ogres triggers": 30, "aiming": 150}
 
 
 def generated(name, seed):
     luck, (game, line) = random.Random(seed), GAMES[name]
     options = {each.name: luck.choice(each.choices) for each in game.options if each.choices}
-    options |= {f"targets_{side}": luck.choice(TARGETING) for side in "ab"}
+    options |= {f"targets_{side}": luck.choice(TARGETING[1:]) for side in "ab"}
+    if seed % 4 == 3 and seed > 40:
+        options["targets_a"] = "sensible"
     options |= {"abilities": "on"} if name in ("able", "teams") else {}
+    if name == "aiming":
+        options |= {"abilities": "on", "targets_a": "sensible", "targets_b": "sensible"}
     if name == "teams":
         options |= {"active": luck.choice([1, 1, 2]), "switching_b": luck.choice(["same", "off"])}
     if game.name == "odd":
@@ -282,6 +297,8 @@ def generated(name, seed):
         if name == "teams":
             teams = luck.choice(["xxx", "xxxx", "xxyy"])
             return [Member(game.read(line(luck), rules), team) for team in teams]
+        if name == "aiming":
+            return [Member(game.read(line(luck), rules)) for _ in range(luck.randint(1, 5))]
         team = luck.choice(["", "", "team"])
         return [Member(game.read(line(luck), rules), team) for _ in range(luck.randint(1, 3))]
 
@@ -336,6 +353,16 @@ def test_a_turn_has_the_referees_distribution(game):
     assert max(counts) > 10
 
 
+def test_in_a_crowd_step_and_referee_look_at_the_same_few_foes(monkeypatch):
+    monkeypatch.setattr("oddsmith.engine.targeting._MOST_PAIRS", 2)
+    monkeypatch.setattr("oddsmith.engine.targeting._FEWEST_SEEN", 2)
+    monkeypatch.setattr("oddsmith.lab.conformance.outcomes", outcomes)
+    rules = registry.find_rules("oddish", {"first": "a"})
+    foes = [f"{hp} HP, 1 STR, jab (1)" for hp in (5, 2, 7, 3, 9)]
+    fight = referee.open_fight(rules, lined_up(rules, [WALL] * 2, foes), SeededDice(1))
+    assert 1 < len(compare_turn(rules, fight, plans_for(rules, ["damage"] * 2))) < 15
+
+
 def test_generated_trainers_switch_both_by_force_and_by_choice():
     wishes = [
         wished(chances_of(rules), fight, plans[fight.clock.side], actor)
@@ -385,7 +412,7 @@ ABILITY_BREAKS = {
     "nothing is paid": (turn._act, "and struck:", "and False:"),
     "a lost move is paid for": (turn._act, " and struck:", ":"),
     "drain counts one target": (turn._act, " " * 16 + "harm +=", " " * 16 + "harm ="),
-    "uses never run out": (choose._is_spent, "if not cast.is_elaborate[move]", "if True"),
+    "uses never run out": (weigh.is_closed, "if not cast.is_elaborate[move]", "if True"),
     "tactics keep to an immune foe": (choose._tactics, " and worth > 0", ""),
     "tactics ignore the price": (choose._worthiest, "if worth - price > most", "if worth > most"),
     "only the healer is healed": (choose._worthiest, "and reach == ALLY", "and False"),
@@ -443,14 +470,28 @@ TRIGGER_BREAKS = {
     "a trigger spares its owner": (landing._set_off, "cells[blow + ON_ACTOR]", "0"),
     "those who were out burst": (board.set_up, "fallen[place] = state & OUT", "fallen[place] = 0"),
 }  # fmt: skip
+AIMING_BREAKS = {
+    "threats are all alike": (aim.size_up, "total / sampled", "1.0"),
+    "a blast threatens only one": (weigh.best_blow, "harm *= crowd if", "harm *= 1 if"),
+    "pending blows are overlooked": (aim.size_up, "cast.pending_harms[foe]", "0"),
+    "effects are worth nothing": (weigh.blow_worth, "if with_promise and", "if False and"),
+    "blows never compete": (aim.best_foe, "harm, competes) - declared", "harm, False) - declared"),
+    "a tie goes to the last foe": (aim.best_foe, "worth > most", "worth >= most"),
+    "nothing declared is noted": (choose.declare, "and i + 1 < actors", "and False"),
+    "a declared blast is noted on one": (aim.note_declared, "foes if spreads else 1", "1"),
+    "anybody may struggle": (weigh.is_closed, "not board.sums[IS_HELPLESS]", "False"),
+    "nobody may struggle": (choose._is_helpless, "unharmed == foes", "False"),
+    "one untouched foe is cause to struggle": (choose._is_helpless, "== foes", "> 0"),
+}  # fmt: skip
 CORPUS_FOR = {
+    **dict.fromkeys(AIMING_BREAKS, "aiming"),
     **dict.fromkeys(BREAKS, "odd"),
     **dict.fromkeys(ABILITY_BREAKS, "able"),
     **dict.fromkeys(SWITCH_BREAKS, "teams"),
     **dict.fromkeys(TRIGGER_BREAKS, "triggers"),
     "poison does nothing": "skirmish",
 }
-EVERY_BREAK = BREAKS | ABILITY_BREAKS | SWITCH_BREAKS | TRIGGER_BREAKS
+EVERY_BREAK = BREAKS | ABILITY_BREAKS | SWITCH_BREAKS | TRIGGER_BREAKS | AIMING_BREAKS
 
 
 @pytest.mark.parametrize("fault", EVERY_BREAK)

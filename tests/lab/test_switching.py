@@ -232,7 +232,7 @@ def test_a_fight_of_format_1_is_simulated_without_switching_but_the_next_is_not(
     saved["fight"]["options"] = {key: options[key] for key in options if "switching" not in key}
     Path("old.json").write_text(json.dumps(saved))
     cli.text("play", "import", "old.json", "old")
-    assert advice(cli, "old").lower() == "pound"
+    assert advice(cli, "old") == "Struggle"
     cli.text("play", "new", "next", "--from", "old", "vs", "Gengar[Growl]", "--first", "a")
     assert advice(cli, "next") == "switch to Tyranitar"
     assert cli.json("play", "switch", "old", "Blissey", "Tyranitar")["waiting"] == ["Gengar"]

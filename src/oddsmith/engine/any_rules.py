@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         aim: Rule
         roll: Rule
         health: Rule
+        last_resort: Rule
         open_fight: Rule
         ambushes: Rule
         triggered: Rule

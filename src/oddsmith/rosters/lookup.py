@@ -63,7 +63,14 @@ class Lookup(Known):
 
         def able(creature: Creature) -> Creature:
             read: Creature = self.rules.game.read_notes(creature, self.rules)
+            refused = []
             for text in abilities:
+                try:
+                    read = add(read, text, self.rules)
+                except UnreadableError:
+                    refused.append(text)
+            # One may need another that comes after it, as a spell needs a casting percentage.
+            for text in refused:
                 read = add(read, text, self.rules)
             return read
 

@@ -24,8 +24,8 @@ from oddsmith.lab.tables.codes import OverBudgetError
 from oddsmith.lab.tables.filling import Tables
 from oddsmith.lab.tally import SOLVED, Basis, Opening, Tally, Tip, Valued
 
-# Where the bounds are so far apart and no move secures anything, a rule of thumb is a better guide.
-_TOO_VAGUE, _NOTHING_SECURED = 0.5, -0.999
+# Where the bounds are so far apart and no move secures much, a rule of thumb is a better guide.
+_TOO_VAGUE, _NOTHING_SECURED = 0.5, -0.95
 
 
 class Solution:

@@ -17,7 +17,7 @@ from oddsmith.games.odd.dex.facts import (
     aliases,
     all_moves,
     all_species,
-    learned_by,
+    level_up_list,
 )
 from oddsmith.games.odd.dex.movesets import kept
 from oddsmith.games.odd.dex.species import creature_of
@@ -70,7 +70,8 @@ def converted(
         moves = moves or species.moves
     else:
         within(level, 1, MOST_LEVEL, "A level")
-        moves = moves or kept(rules, species, learned_by(species, level), level)
+        learned = [move for at, move in level_up_list(species) if at <= level]
+        moves = moves or kept(rules, species, learned, level)
     return creature_of(rules, species, [move_named(move) for move in moves], level, ability)
 
 

@@ -106,10 +106,10 @@ def _level_up_lists() -> dict[str, str]:
     return {key: moves for keys, moves in _rows("levels.tsv") for key in _names(keys)}
 
 
-def learned_by(species: Species, level: int) -> list[DexMove]:
-    """The moves of its newest level-up list up to a level, in the order that it learns them."""
+def level_up_list(species: Species) -> list[tuple[int, DexMove]]:
+    """Each move of its newest level-up list, with its level, in the order that it learns them."""
     entries = (each.split(" ") for each in _names(_level_up_lists()[fold(species.name)]))
-    return [all_moves()[key] for at, key in entries if int(at) <= level]
+    return [(int(level), all_moves()[key]) for level, key in entries]
 
 
 def is_a_dex_move(name: str, type: str) -> bool:

@@ -20,8 +20,8 @@ MOVES_IN_A_SET = 4
 # What a status move's effects are worth, beside a point of healing.
 _A_CONDITION = {"asleep": 6.0, "burned": 4.0, "paralyzed": 3.5, "poisoned": 3.0, "confused": 2.0}
 _A_STAGE = {"attack": 2.0, "defense": 0.8, "accuracy": 0.7, "evasion": 0.6}
-# Beside the mean damage of a set: the worth of its best status move, and of an attack's effects.
-_A_STATUS_MOVE, _AN_EFFECT = 0.5, 0.5
+# Beside a set's mean damage: the worth of its two best status moves, and of an attack's effects.
+_BEST_STATUS, _SECOND_STATUS, _AN_EFFECT = 0.5, 0.1, 0.5
 # A player keeps an attack if, without it, some type would take less than this share of the damage.
 _LEAST_KEPT = 0.88
 _USUAL_ARMOR = 1
@@ -60,9 +60,9 @@ def _best_damage(moves: Sequence[_Known]) -> list[float]:
 
 
 def _set_worth(moves: Sequence[_Known]) -> tuple[float, float]:
-    best, status = _best_damage(moves), max(each.status for each in moves)
+    best, (*_, second, first) = _best_damage(moves), sorted(each.status for each in moves)
     spare = sum(each.status + sum(each.damage) / len(best) for each in moves)
-    return sum(best) / len(best) + _A_STATUS_MOVE * status, spare
+    return sum(best) / len(best) + _BEST_STATUS * first + _SECOND_STATUS * second, spare
 
 
 def _known(rules: OddRules, species: Species, move: Move, worth: float) -> _Known:
