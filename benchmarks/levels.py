@@ -4,9 +4,9 @@ import random
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import permutations
-from statistics import mean, median
+from statistics import mean
 
-from timing import duration, table, timed
+from timing import table
 
 import oddsmith
 from oddsmith.games.odd.dex.facts import all_species, level_up_list
@@ -15,7 +15,7 @@ from oddsmith.words import fold
 
 STARTERS = ("Bulbasaur", "Charmander", "Squirtle", "Chikorita", "Cyndaquil", "Totodile")
 LEGENDS = ("Mewtwo", "Lugia", "Ho-Oh", "Kyogre", "Groudon", "Rayquaza", "Dialga", "Zacian")
-LEVELS, DUELS = (10, 50, 100), 40
+LEVELS, DUELS = (10, 50, 100), 30
 SPECIES = sorted(each.name for each in all_species().values() if not each.is_a_forme)
 
 
@@ -59,14 +59,12 @@ def solved() -> Iterator[list[str]]:
     for level in LEVELS:
         luck = random.Random(1)
         pairs = [[f"{name} L{level}" for name in luck.sample(SPECIES, 2)] for _ in range(DUELS)]
-        runs = (timed(lambda pair=pair: oddsmith.fight(*pair, seed=1)) for pair in pairs)
-        seconds, verdicts = zip(*runs, strict=True)
+        verdicts = [oddsmith.fight(*pair, seed=1) for pair in pairs]
         exact = sum(each.method == "solved" for each in verdicts)
         close = sum(bool(it.bounds and it.bounds[1] - it.bounds[0] <= 0.1) for it in verdicts)
-        times = duration(median(seconds)), duration(max(seconds))
-        yield [f"L{level}", f"{exact} of {DUELS}", f"{close} of {DUELS}", *times]
+        yield [f"L{level}", f"{exact} of {DUELS}", f"{close} of {DUELS}"]
 
 
 if __name__ == "__main__":
     table(["Levels", "Aim", "Measured"], figures())
-    table(["Duels at", "Solved", "Bounds within 10 points", "Median", "Longest"], solved())
+    table(["Duels at", "Solved", "Bounds within 10 points"], solved())

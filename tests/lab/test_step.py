@@ -286,7 +286,7 @@ def generated(name, seed):
         return rules, fight, plans_for(rules, ["random"] * 2)
 
     if name == "able" and seed < len(RARE):
-        rules = Rules(game, "cairn", {"first": "a", "gang_up": "each"})
+        rules = Rules(game, "cairn", {"first": "a", "gang_up": "each", "targets": "random"})
         return rules, lined_up(rules, *RARE[seed]), plans_for(rules, ["tactical"] * 2)
 
     if name == "odd" and seed < len(TAUNTS):

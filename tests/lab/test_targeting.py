@@ -52,4 +52,6 @@ def test_a_verdict_says_whom_to_attack_and_what_careless_foes_would_change():
     foes = ["Tank: 4 HP, 1 Armor, 6 STR, club (d4)", "Imp: 2 HP, 6 STR, fire (d12)"]
     told = " ".join(repr(oddsmith.fight(party, foes, first="a", seed=1)).split())
     assert "side A should go for Imp first. Aiming at random, Side A wins" in told
-    assert "If its foes aim at random, Side A wins" in told
+    mobbed = oddsmith.fight("4x Poacher", "4x Wolf", first="b", seed=1)
+    assert mobbed.targeting[1].win > mobbed.win + 0.02
+    assert "If its foes aim at random, Side A wins" in " ".join(repr(mobbed).split())
