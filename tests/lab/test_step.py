@@ -14,14 +14,15 @@ from oddsmith.chance.rolled import SeededDice
 from oddsmith.engine import referee
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Effect, reads
+from oddsmith.engine.fates import is_running
 from oddsmith.engine.fight import Member, line_up
-from oddsmith.engine.options import TARGETING
+from oddsmith.engine.options import RETREATS, TARGETING
 from oddsmith.engine.policies import declare, plans_for
 from oddsmith.engine.rules import Rules
-from oddsmith.engine.switching import make_switches, wished
+from oddsmith.engine.switching import make_moves, make_switches, wished
 from oddsmith.errors import RuleError
 from oddsmith.lab.conformance import compare_turn
-from oddsmith.lab.step import aim, board, choose, landing, luck, switch, turn, weigh
+from oddsmith.lab.step import aim, board, choose, flee, landing, luck, switch, turn, weigh
 
 # In one process, so that the tests share their moments and the referee's answers.
 pytestmark = pytest.mark.xdist_group("step")
@@ -246,13 +247,15 @@ GAMES = {
     "able": (registry.preset("oddish").game, able_line),
     "teams": (registry.preset("oddish").game, team_line),
     "aiming": (registry.preset("oddish").game, aiming_line),
+    "flight": (registry.preset("oddish").game, triggered_line),
+    "ogres flight": (registry.preset("ogres").game, ogres_line),
     "ogres": (registry.preset("ogres").game, ogres_line),
     "skirmish": (skirmish.GAME, skirmish_line),
     "triggers": (registry.preset("oddish").game, triggered_line),
     "ogres triggers": (registry.preset("ogres").game, ogres_triggered_line),
 }
 FIGHTS = {"odd": 120, "able": 120, "teams": 80, "ogres": 25, "skirmish": 40}
-FIGHTS |= {"triggers": 120, "ogres triggers": 30, "aiming": 150}
+FIGHTS |= {"triggers": 120, "ogres triggers": 30, "aiming": 150, "flight": 80, "ogres flight": 20}
 
 
 def generated(name, seed):
@@ -262,6 +265,8 @@ def generated(name, seed):
     if seed % 4 == 3 and seed > 40:
         options["targets_a"] = "sensible"
     options |= {"abilities": "on"} if name in ("able", "teams") else {}
+    if name.endswith("flight"):
+        options |= {"abilities": "on", "retreat": luck.choice(RETREATS[1:])}
     if name == "aiming":
         options |= {"abilities": "on", "targets_a": "sensible", "targets_b": "sensible"}
     if name == "teams":
@@ -317,6 +322,10 @@ def moments(name):
         fight = referee.open_fight(rules, fight, dice)
         while fight.winner is None and fight.round <= 3:
             chances, plan = chances_of(rules), plans[fight.clock.side]
+            if is_running(rules, fight, plan.retreat):
+                found += [(rules, fight, plans)] if fight.waiting else []
+                fight = referee.end_turn(rules, make_moves(chances, fight, plan, dice), dice)
+                continue
             before, fight = fight, make_switches(chances, fight, plan, dice)
             if fight != before and len(before.waiting) <= 2:
                 found.append((rules, before, plans))
@@ -483,7 +492,17 @@ AIMING_BREAKS = {
     "nobody may struggle": (choose._is_helpless, "unharmed == foes", "False"),
     "one untouched foe is cause to struggle": (choose._is_helpless, "== foes", "> 0"),
 }  # fmt: skip
+fleeing = flee.flee_if_planned
+FLIGHT_BREAKS = {
+    "nobody counts as down": (fleeing, "(OUT | FLED | AWAY) == OUT", "(OUT | AWAY) == OUT and 0"),
+    "one who has fled is no cause": (fleeing, "wounded += state & FLED != 0", "pass"),
+    "0 HP is no cause": (fleeing, "if not state & OUT:", "if False:"),
+    "everyone gets away": (fleeing, "row) + IS_AWAY]", "row) + IS_AWAY] or 1"),
+    "flight is a fall": (fleeing, "board.sums[UNFALLEN] -= 1", "board.has_fallen[actor] = 0"),
+    "those who stay also attack": (fleeing, "return 0", "return actors"),
+}  # fmt: skip
 CORPUS_FOR = {
+    **dict.fromkeys(FLIGHT_BREAKS, "flight"),
     **dict.fromkeys(AIMING_BREAKS, "aiming"),
     **dict.fromkeys(BREAKS, "odd"),
     **dict.fromkeys(ABILITY_BREAKS, "able"),
@@ -492,6 +511,7 @@ CORPUS_FOR = {
     "poison does nothing": "skirmish",
 }
 EVERY_BREAK = BREAKS | ABILITY_BREAKS | SWITCH_BREAKS | TRIGGER_BREAKS | AIMING_BREAKS
+EVERY_BREAK |= FLIGHT_BREAKS
 
 
 @pytest.mark.parametrize("fault", EVERY_BREAK)

@@ -232,6 +232,14 @@ def test_format_4_still_opens(cli, kept_as):
         assert cli.json("play", "answer", "gate", "3")["creatures"][0]["hp"] == 0
 
 
+@pytest.mark.parametrize("kept_as", ["sqlite3", "json"])
+def test_format_5_still_opens(cli, kept_as):
+    bring_in(cli, f"format-5.{kept_as}", "ford")
+    ada, bo, cy, _ = cli.json("play", "show", "ford")["creatures"]
+    assert [each["state"] for each in (ada, bo, cy)] == ["critically wounded", "dead", "fled"]
+    assert cli.json("play", "undo", "ford")["creatures"][2]["state"] == "in play"
+
+
 @pytest.mark.parametrize(
     "change",
     [

@@ -15,6 +15,7 @@ from oddsmith.api.keeping import are_house_rules, entries_of
 from oddsmith.api.lineups import Understood, understood, written
 from oddsmith.api.reading import in_whichever_game
 from oddsmith.api.stat_blocks import stat_blocks
+from oddsmith.api.storing import keep
 from oddsmith.engine.contract import Column, Creature
 from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
@@ -68,7 +69,7 @@ def fields_of(rules: Rules, creature: Creature) -> dict[str, str]:
     """What the form says for this creature. `rest` has the pieces of its stat line, one a line."""
     fields, pieces = {}, list(_pieces(rules, creature))
     for column in _numbers(rules):
-        pattern = re.escape(column.template).replace(r"\{\}", r"([-+]?\d+)")
+        pattern = re.escape(column.template).replace(r"\{\}", r"([-+]?\d+(?:/\d+)?)")
         if found := next(filter(None, (re.fullmatch(pattern, each) for each in pieces)), None):
             fields[_field(column)] = found[1]
             pieces.remove(found[0])
@@ -113,9 +114,9 @@ def original(name: str) -> Original:
 
 
 def _holder(name: str) -> tuple[Kept, str] | None:
-    """For `Miller in Mill`, that adventure and "Miller"."""
+    """For `Miller in Mill`, that adventure or party, and "Miller"."""
     for found in re.finditer(WITHIN, "" if Library().row(name) else name):
-        if (entry := Library().entry(name[found.end() :])) and entry.adventure:
+        if (entry := Library().entry(name[found.end() :])) and entry.kind in ("adventure", "party"):
             return entry, name[: found.start()]
     return None
 
@@ -125,11 +126,12 @@ def newcomer_to(adventure: str) -> str:
     return f"{NEWCOMER}{WITHIN}{adventure}"
 
 
-def creatures_in(adventure: str) -> dict[str, str]:
-    """The name of each creature of a kept adventure, and the name that `original` takes."""
-    kept = library.entry(adventure).adventure
-    names = (without_count(each.name) for each in kept.creatures) if kept else ()
-    return {name: f"{name}{WITHIN}{adventure}" for name in names if name}
+def creatures_in(group: str) -> list[tuple[str, str, str]]:
+    """Each of a kept adventure or party: its name, the name that `original` takes, and its line."""
+    entry = library.entry(group)
+    kept = entry.adventure.creatures if entry.adventure else entry.a
+    lines = {without_count(each.name): each.stats for each in reversed(kept)}
+    return [(name, f"{name}{WITHIN}{group}", lines[name]) for name in reversed(lines) if name]
 
 
 def rules_of(name: str) -> Rules | None:
@@ -162,9 +164,7 @@ def keep_edited(
     if holder := _holder(was):
         adventure, old_name = holder
         if old_name != NEWCOMER and fold(old_name) != fold(name):
-            raise UnreadableError(
-                f"The rooms of {adventure.name} know it as {old_name}. Keep that."
-            )
+            raise UnreadableError(f"{adventure.name} knows it as {old_name}. Keep that.")
         library.add([one], to=adventure.name)
         return f"{name}{WITHIN}{adventure.name}", []
     old = Library().entry(was)
@@ -174,7 +174,7 @@ def keep_edited(
         since = "has changed since you pressed Edit" if fold(name) == fold(was) else "is taken"
         raise UnreadableError(f"In your library, {name} {since}. Choose another name.")
     entry = from_members(name, "creature", rules, [one])
-    change = library.keep([entry], replace=takes_its_place)
+    change = keep([entry], replace=takes_its_place)
     if is_as_loaded and not takes_its_place:
         library.remove(was)
     return name, change.warnings
@@ -195,9 +195,9 @@ def read_paste(rules: Rules, text: str, whole: bool = False) -> Paste:
 def keep_paste(rules: Rules, text: str, party: str | None, replace: bool) -> Change:
     """Keep an export, house rules or creatures; the last as one `party`, if that is named."""
     if _is_an_export(text):
-        return library.keep(library.read_export(text), replace)
+        return keep(library.read_export(text), replace)
     found, warnings = entries_of(text, name=party, rules=None if are_house_rules(text) else rules)
-    return library.keep(found, replace, warnings)
+    return keep(found, replace, warnings)
 
 
 def party_as_text(name: str) -> str:
@@ -236,7 +236,7 @@ def _field(column: Column) -> str:
 
 
 def _checked(column: Column, text: str) -> str:
-    if not re.fullmatch(r"[-+−]?\d{1,9}", text):
+    if not re.fullmatch(r"[-+−]?\d{1,9}(?:/\d{1,5})?", text):
         raise UnreadableError(f"{_label(column)} must be a whole number.")
     return text
 

@@ -13,7 +13,7 @@ from oddsmith.engine.contract import Creature, HeadCount
 from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, UnreadableError
-from oddsmith.front import Argument, hint
+from oddsmith.front import Argument, Command, hint
 from oddsmith.registry import Options, RulesLike
 from oddsmith.rosters.adventure import title_for_answers
 from oddsmith.rosters.counts import checked
@@ -159,7 +159,8 @@ def _title(thing: str) -> str:
 def _not_kept(members: Sequence[Member], rules: Rules) -> list[str]:
     lost = {
         "Rules written in Python are not kept in the library.": rules.replaced,
-        "Wounds from the last fight are not kept.": any(member.carried for member in members),
+        "Wounds from the last fight are not kept this way."
+        + hint(" Use {}.", Command("play keep")): any(member.carried for member in members),
     }
     return [text for text, is_lost in lost.items() if is_lost]
 

@@ -5,20 +5,21 @@ Whatever is kept here is found by its name in every other call.
 
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from typing import Self
 
 from pydantic import BaseModel, Field, ValidationError
 
 from oddsmith import catalogue, files, registry
-from oddsmith.api.keeping import entries_of, left_behind, with_more
-from oddsmith.catalogue import ADVENTURE, FORMAT, Label, SpoiledEntryError, StoredEntry
+from oddsmith.api.keeping import entries_of, with_more
+from oddsmith.api.parties import keep_party, rest
+from oddsmith.api.storing import keep
+from oddsmith.catalogue import ADVENTURE, FORMAT, SpoiledEntryError
 from oddsmith.engine.contract import OpenQuestion
 from oddsmith.engine.fight import Attendance, Member
 from oddsmith.engine.rules import Rules
-from oddsmith.errors import OddsmithError, UnreadableError, located, of_kind
-from oddsmith.front import Argument, Command, hint
+from oddsmith.errors import UnreadableError, located, of_kind
+from oddsmith.front import Command, hint
 from oddsmith.registry import Options, RulesLike
 from oddsmith.report import kept as told
 from oddsmith.report.blocks import Text
@@ -33,9 +34,9 @@ from oddsmith.rosters.meetings import NOBODY, from_words
 from oddsmith.rosters.resolve import Resolver, Things
 from oddsmith.rosters.written import read_back
 from oddsmith.table.sanitize import stripped
-from oddsmith.words import counted, fold, quoted, some_of
+from oddsmith.words import counted
 
-__all__ = ["add", "answer", "entries", "export", "import_", "remove"]
+__all__ = ["add", "answer", "entries", "export", "import_", "keep_party", "remove", "rest"]
 
 LARGEST_EXPORT = 2 * catalogue.LARGEST
 
@@ -187,33 +188,6 @@ def read_export(text: str) -> list[Kept]:
     return export.library
 
 
-def keep(found: Sequence[Kept], replace: bool = False, warnings: Sequence[str] = ()) -> Change:
-    """Store these entries: all of them or, if one has a fault or a taken name, none."""
-    by_name: dict[str, Kept] = {}
-    for entry in found:
-        if by_name.setdefault(fold(entry.name), entry) != entry:
-            raise UnreadableError(f"Two entries are called {quoted(entry.name)}. Rename one.")
-    new = [entry.row() for entry in by_name.values()]
-    fates: dict[str, list[Label]] = {"added": [], "replaced": [], "unchanged": []}
-
-    def choose(held: list[StoredEntry | None]) -> list[StoredEntry]:
-        fated = [(row, _fate(row, old)) for row, old in zip(new, held, strict=True)]
-        for row, fate in fated:
-            fates[fate].append(Label(row.name, row.kind, row.game))
-        if fates["replaced"] and not replace:
-            taken = some_of([label.name for label in fates["replaced"]], 5)
-            raise OddsmithError(
-                f"Your library already has something else called {taken}, so nothing was added. "
-                + hint("Choose another name, or use {}.", Argument("replace", (True,)))
-            )
-        return [row for row, fate in fated if fate != "unchanged"]
-
-    catalogue.put(new, choose)
-    changed = [each.name for each in fates["replaced"] if each.kind == "creature"]
-    others = left_behind(changed, by_name[fold(changed[0])].its_rules()) if changed else ()
-    return told.change([*warnings, *others], **fates)
-
-
 def names(rules: Rules | None = None) -> list[str]:
     """The names of the creatures, parties, encounters and adventures of a game, or of any."""
     return Library().names(rules)
@@ -247,15 +221,6 @@ def keep_new(text: str, rules: Rules) -> Iterator[str]:
             yield f"{name} is kept in your library too."
         elif name and [member.creature for member in known] != [creature]:
             yield f"The name {name} is taken, so this one is not in your library."
-
-
-def _fate(new: StoredEntry, old: StoredEntry | None) -> str:
-    if old is None:
-        return "added"
-    with suppress(SpoiledEntryError):
-        if old.game == new.game and from_row(old).is_same(from_row(new)):
-            return "unchanged"
-    return "replaced"
 
 
 def _everything() -> tuple[list[Kept], list[str]]:

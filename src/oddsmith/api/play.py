@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from oddsmith.engine.chances import chances_of
+from oddsmith.engine.fates import is_running
 from oddsmith.engine.fight import Fight, Fighter, Member
 from oddsmith.engine.policies import advised, plans_for
 from oddsmith.engine.rules import Rules
@@ -75,7 +76,10 @@ def odds_from_here(
     noted = tuple(_with_its_notes(seat, fighter) for fighter in fight.fighters)
     verdict = verdicts.verdict(Judge(snapshot.rules, fight._replace(fighters=noted), method), [])
     mover = fight.fighters[fight.waiting[0]].name
-    if verdict.openings and verdict.openings[0].basis != Basis.TACTICAL:
+    plan = plans_for(snapshot.rules, ["tactical"] * 2)[fight.clock.side]
+    if is_running(snapshot.rules, fight, plan.retreat):
+        best, advice = "flee", f"By the plan of retreat, {mover} should flee now."
+    elif verdict.openings and verdict.openings[0].basis != Basis.TACTICAL:
         best = verdict.openings[0].best
         advice = f"{mover}'s {verdict.openings[0].basis} move is {best}."
     elif incoming := _newcomer(snapshot.rules, fight):

@@ -44,6 +44,16 @@ def add(
     out.emit(oddsmith.library.add(a, b, name=name, to=to, **how))
 
 
+@c.command(group)
+def rest(
+    out: c.Printed,
+    name: Annotated[str, Argument(help="A party or a character in the library.")],
+    week: Annotated[bool, Option("--week", help="A week, which restores scores and uses.")] = False,
+) -> None:
+    """Give a party a short rest, which restores HP."""
+    out.emit(oddsmith.library.rest(name, week=week))
+
+
 @c.command(group, "list")
 def list_entries(out: c.Printed) -> None:
     """List what is kept. `oddsmith show NAME` prints one in full."""

@@ -126,6 +126,38 @@ def switch(step: Stepping, name: Name, actor: Who, incoming: Who) -> None:
 
 
 @c.command(group)
+def flee(step: Stepping, name: Name, who: Who) -> None:
+    """Spend a move on a save to get away."""
+    step.act(name, Action("flee", who))
+
+
+@c.command(group)
+def hurt(
+    step: Stepping, name: Name, who: Who, amount: Annotated[str, Argument(help="Like 5 or d6.")]
+) -> None:
+    """Deal a wound with no Armor, as a trap does: with its overflow and its save."""
+    step.act(name, Action("hurt", who, amount))
+
+
+@c.command(group)
+def keep(
+    out: c.Printed,
+    name: Name,
+    party: Annotated[
+        str | None,
+        Option("--as", metavar="PARTY", help="By default, the kept party that they came from."),
+    ] = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Replace another thing of that name.")
+    ] = False,
+) -> None:
+    """Keep side A's survivors in the library as they are, wounds and all."""
+    from oddsmith.api.parties import keep_party
+
+    out.emit(keep_party(name, party, replace=replace))
+
+
+@c.command(group)
 def test(
     step: Stepping,
     name: Name,

@@ -24,7 +24,7 @@ HELP = """\
 [WHO] MOVE [TARGET] [impaired|enhanced] [: FACES]     such as  sand attack: 3
 switch [WHO] INCOMING   test WHO ROLL [: FACES]   skip [WHO]   turn WHO
 set WHO hp=3            note WHO [TEXT]           remove WHO   add a|b CREATURE
-set WHO poisoned=yes    set WHO MOVE=USES
+set WHO poisoned=yes    set WHO MOVE=USES         flee WHO     hurt WHO AMOUNT
 auto [a|b]   undo [STEPS]   redo   odds   show   log   help   quit
 """
 _VIEWS = ("undo", "redo", "odds", "show", "log", "help", "quit")

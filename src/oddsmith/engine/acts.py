@@ -129,6 +129,18 @@ def is_dead(rules: Rules, me: Parts) -> bool:
     return bool(me.out and rules.counts_as_dead(rules.view("counts_as_dead", "me", me)))
 
 
+def is_dying(rules: Rules, me: Parts) -> bool:
+    return bool(me.out and rules.is_deadly and rules.is_dying(rules.view("is_dying", "me", me)))
+
+
+def is_wounded(rules: Rules, me: Parts) -> bool:
+    return bool(rules.is_wounded(rules.view("is_wounded", "me", me)))
+
+
+def gets_away(rules: Rules, me: Parts, dice: Dice) -> bool:
+    return bool(rules.gets_away(rules.view("gets_away", "me", me), dice))
+
+
 def nerve(rules: Rules, me: Parts) -> float:
     return float(rules.nerve(rules.view("nerve", "me", me)))
 

@@ -29,6 +29,11 @@ if TYPE_CHECKING:
         price: Rule
         if_felled: Rule
         counts_as_dead: Rule
+        is_dying: Rule
+        perish: Rule
+        is_wounded: Rule
+        gets_away: Rule
+        written_down: Rule
         close: Rule
         rally: Rule
         nerve: Rule

@@ -68,6 +68,10 @@ class Chances:
         key = ("keeps_turn", self.rules.view("keeps_turn", "me", me))
         return self._remembered(key, lambda: _listed(partial(acts.keeps_turn, self.rules, me)))
 
+    def escapes(self, me: Parts) -> Listed[bool]:
+        key = ("gets_away", self.rules.view("gets_away", "me", me))
+        return self._remembered(key, lambda: _listed(partial(acts.gets_away, self.rules, me)))
+
     def may_keep_turn(self, me: Parts) -> bool:
         return any(keeps for keeps, _ in self.keepings(me))
 

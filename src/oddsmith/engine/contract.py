@@ -1,9 +1,9 @@
 """What a game hands to the lab. docs/your-own-game.md gives each rule's signature."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from typing import Annotated, Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.options import Option
@@ -92,6 +92,8 @@ class Creature:
     readings: tuple[tuple[str, str], ...] = field(default=(), compare=False)
     # Its scores and moves never include a guess at these. That is added as it enters a fight.
     questions: tuple[OpenQuestion, ...] = field(default=(), compare=False)
+    # By its part, the full value of each score that is now lower.
+    full: tuple[tuple[str, int], ...] = ()
     # What is rolled afresh for each fight: how many of it come, and its scores.
     head_count: HeadCount | None = None
     is_rolled_up: bool = False
@@ -99,6 +101,22 @@ class Creature:
     @property
     def is_rolled(self) -> bool:
         return self.is_rolled_up or self.head_count is not None
+
+    def full_of(self, part: str) -> int:
+        """A score when the creature is unhurt."""
+        return dict(self.full).get(part) or int(getattr(self, part))
+
+    def with_full(self, full: Mapping[str, int | None]) -> Self:
+        """The creature with these full scores, where they are higher than it has now."""
+        lowered = (
+            (part, most) for part, most in full.items() if most and most > getattr(self, part)
+        )
+        return replace(self, full=tuple(sorted(lowered)))
+
+    def out_of(self, part: str) -> str:
+        """A score as a stat line has it: "6", or if it is lowered, "3/6"."""
+        now, most = getattr(self, part), self.full_of(part)
+        return f"{now}/{most}" if most > now else str(now)
 
     @property
     def is_a_crowd(self) -> bool:
@@ -283,6 +301,8 @@ class Game:
     may_matter: Callable[[str], Sequence[str]] = lambda note: [note]
     columns: Sequence[Column] = ()
     starters: Sequence[str] = ()
+    # The rule that takes an amount of damage, past any armor, for `play hurt`.
+    wound: str = ""
     # What a marked creature is called.
     marked: str = "marked"
     # What a game master may declare about one move, such as "impaired".

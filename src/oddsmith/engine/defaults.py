@@ -91,6 +91,26 @@ def counts_as_dead(rules: EngineRules, me: Parts) -> bool:
     return False
 
 
+def is_dying(rules: EngineRules, me: Parts) -> bool:
+    """Whether a creature that is out, and not dead, dies unless it is helped."""
+    return False
+
+
+def perish(rules: EngineRules, me: Parts) -> Changes:
+    """What makes a creature count as dead, once it has been left to die."""
+    return {}
+
+
+def is_wounded(rules: EngineRules, me: Parts) -> bool:
+    """Whether a creature that still stands is hurt enough for `retreat = wounded`."""
+    return False
+
+
+def gets_away(rules: EngineRules, me: Parts, dice: Dice) -> bool:
+    """Whether a creature that spends its move to flee is away."""
+    return True
+
+
 def close(
     rules: EngineRules, clock: Clock, troop: Troop, leader: Parts, dice: Dice
 ) -> Clock | Side:
@@ -162,6 +182,11 @@ def carry(rules: EngineRules, me: Parts, rest: str) -> Changes:
     return {"out": me.out}
 
 
+def written_down(rules: EngineRules, creature: Creature, me: Parts) -> Creature:
+    """The creature with these wounds, growth and spent uses in its stat line, to be kept."""
+    return creature
+
+
 def roll_up(rules: EngineRules, creature: Creature, dice: Dice) -> Creature:
     """One of the game's `recruits`, with new scores and the same moves."""
     return creature
@@ -187,6 +212,10 @@ RULES: tuple[Rule, ...] = (
     price,
     if_felled,
     counts_as_dead,
+    is_dying,
+    perish,
+    is_wounded,
+    gets_away,
     close,
     rally,
     nerve,
@@ -200,6 +229,7 @@ RULES: tuple[Rule, ...] = (
     adjust,
     withdraw,
     carry,
+    written_down,
     roll_up,
     attempt,
 )

@@ -62,10 +62,12 @@ class Fighter(NamedTuple):
     team: str = ""
     benched: bool = False
     marks: int = 0
+    fled: bool = False
 
     @property
     def standing(self) -> bool:
-        return not self.parts.out
+        """Whether it is still in the fight, if only on the bench."""
+        return not (self.parts.out or self.fled)
 
     @property
     def in_reserve(self) -> bool:
@@ -73,7 +75,7 @@ class Fighter(NamedTuple):
 
     @property
     def in_play(self) -> bool:
-        return not (self.parts.out or self.benched)
+        return not (self.parts.out or self.benched or self.fled)
 
 
 class Choice(NamedTuple):

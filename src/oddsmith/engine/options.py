@@ -123,6 +123,7 @@ def _unpacked(given: object) -> object:
 
 
 TARGETING = ("sensible", "random", "focus", "spread")
+RETREATS = ("never", "wounded", "first-down", "half-down")
 LAB_OPTIONS = (
     Option(
         "targets",
@@ -133,6 +134,13 @@ LAB_OPTIONS = (
     ),
     Option("targets_a", "same", "Targeting for side A alone.", choices=("same", *TARGETING)),
     Option("targets_b", "same", "Targeting for side B alone.", choices=("same", *TARGETING)),
+    Option(
+        "retreat",
+        "never",
+        "When simulated side A runs away: once any of it is at 0 HP, down or away; once any is "
+        "down; or once half are.",
+        choices=RETREATS,
+    ),
     Option("active", 1, "How many of a team are in play at once.", span=(1, 200)),
     Option(
         "switching",

@@ -32,6 +32,7 @@ class Plan(NamedTuple):
     targets: str
     strategy: Strategy | None = None
     switching: bool = False
+    retreat: str = "never"
 
 
 Plans = tuple[Plan, Plan]
@@ -44,7 +45,8 @@ def plans_for(rules: Rules, policies: Sequence[str], strategy: Strategy | None =
 
     def plan(side: Side) -> Plan:
         switching = option("switching", side) == "on"
-        return Plan(policies[side], option("targets", side), strategy, switching)
+        retreat = rules.options.retreat if side == Side.A else "never"
+        return Plan(policies[side], option("targets", side), strategy, switching, retreat)
 
     return plan(Side.A), plan(Side.B)
 

@@ -60,6 +60,22 @@ def switch(rules: Rules, fight: Fight, choice: Switch, dice: Dice) -> Fight:
     return without_the_fallen(fight.with_fighter(choice.incoming, benched=False))
 
 
+def flee(rules: Rules, fight: Fight, actor: int, dice: Dice) -> Fight:
+    """Try to get away, in place of a move."""
+    fighter = fight.fighters[actor]
+    dice.about(fighter.name)
+    dice.announce("tries to flee")
+    is_away = acts.gets_away(rules, fighter.parts, dice)
+    dice.announce("gets away" if is_away else "cannot get away")
+    fight = fight._replace(waiting=tuple(place for place in fight.waiting if place != actor))
+    return without_the_fallen(fight.with_fighter(actor, fled=is_away))
+
+
+def land(rules: Rules, fight: Fight, place: int, effects: tuple[Effect, ...], dice: Dice) -> Fight:
+    """Land effects that are nobody's move, such as a trap's, and all that they set off."""
+    return without_the_fallen(_land_on_itself(rules, fight, place, effects, dice))
+
+
 def make_entrances(rules: Rules, fight: Fight, dice: Dice) -> Fight:
     """Set off, in listed order, whatever those in play have yet to do as they enter."""
     for place in range(len(fight.fighters)):

@@ -89,6 +89,11 @@ class Rules(EngineRules):
         return own is not defaults.counts_as_dead
 
     @property
+    def is_deadly(self) -> bool:
+        """Whether the dying are left to die when their side loses."""
+        return getattr(self.options, "fallen", "live") == "die"
+
+    @property
     def has_abilities_on(self) -> bool:
         return getattr(self.options, "abilities", "on") != "off"
 

@@ -1,4 +1,4 @@
-"""A simulated side's turn: when its trainers switch, and to whom; then its moves."""
+"""A simulated turn: whether the side runs, when its trainers switch, and then its moves."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from oddsmith.chance.dice import Dice
 from oddsmith.engine import acts, referee
 from oddsmith.engine.chances import Chances
+from oddsmith.engine.fates import is_running
 from oddsmith.engine.fight import Fight, Fighter, Switch
 from oddsmith.engine.policies import Plan, best_harm, declare
 
@@ -29,7 +30,11 @@ class Wish(NamedTuple):
 
 
 def make_moves(chances: Chances, fight: Fight, plan: Plan, dice: Dice) -> Fight:
-    """Play a simulated side's turn: everyone who is waiting switches or moves."""
+    """Play a simulated side's turn: everyone who is waiting flees, switches or moves."""
+    if is_running(chances.rules, fight, plan.retreat):
+        for actor in fight.waiting:
+            fight = dice.settle(partial(referee.flee, chances.rules, fight, actor))
+        return fight
     fight = make_switches(chances, fight, plan, dice)
     for choice in declare(chances, fight, plan, dice.pick):
         if choice.actor in fight.waiting:

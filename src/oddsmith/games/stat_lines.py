@@ -9,6 +9,8 @@ from oddsmith.errors import LimitError, UnreadableError
 from oddsmith.words import plain_dashes, quoted, tidy
 
 LONGEST_LINE = 2000
+# How a kept creature's notes hold the game master's notes on it, and the number of its scars.
+NOTED, MARKS_NOTE = "Noted: ", re.compile(r"Lasting \w+: (\d{1,6})")
 
 _PLAIN_SIGNS = str.maketrans("[]（）×，：；＋", "()()x,:;+")
 _HIDDEN = "\x00"
@@ -36,6 +38,8 @@ class StatLine:
 
     name: str = ""
     scores: dict[str, int] = field(default_factory=dict)
+    # The full value of a score that is written like 3/6.
+    full: dict[str, int] = field(default_factory=dict)
     pieces: list[str] = field(default_factory=list)
     faults: dict[str, str] = field(default_factory=dict)
     repeated: list[str] = field(default_factory=list)
@@ -116,13 +120,13 @@ class Scores:
         return line
 
     def _without_full_scores(self, text: str, line: StatLine) -> str:
-        """`Max HP 6` is only a note beside a current HP. With none, it is the score."""
+        """`Max HP 6` is the full score beside a current HP. With none, it is the score."""
         rest = self._full.sub("", text)
         given = {self._score(pair[2] or pair[3]) for pair in self._pair.finditer(rest)}
 
         def placed(full: re.Match[str]) -> str:
             if (score := self._score(full[1])) in given:
-                line.pieces.append(f"{score}: of {full[2]}")
+                line.full[score] = int(full[2])
                 return ""
             # At the start, Max may be somebody's name.
             return f"{full[1]} {full[2]}, " if full.start() or ":" in full[0] else full[0]
@@ -169,7 +173,10 @@ class Scores:
             piece = rest.lstrip(" :")
             if piece.startswith("("):
                 end = hide(piece).index(")") + 1
-                line.pieces.append(f"{score}: {piece[1 : end - 1]}")
+                if full := re.fullmatch(r"\((?:of|max\.?) (\d{1,5})\)", piece[:end], re.I):
+                    line.full[score] = int(full[1])
+                else:
+                    line.pieces.append(f"{score}: {piece[1 : end - 1]}")
                 piece = piece[end:]
         if piece := piece.strip():
             hidden = hide(piece)
@@ -238,3 +245,8 @@ def split(text: str, separator: re.Pattern[str] = _SEPARATOR, shown: str = "") -
         yield text[start : found.start()].strip()
         start = found.end()
     yield text[start:].strip()
+
+
+def is_from_the_table(note: str) -> bool:
+    """Whether a note was kept from a fight at the table, and so gives no abilities."""
+    return note.startswith(NOTED) or MARKS_NOTE.fullmatch(note) is not None

@@ -26,6 +26,7 @@ from oddsmith.lab.simulator.refereed import RefereePlayer, play_turn
 from oddsmith.lab.step import turn
 from oddsmith.lab.step.board import Board, new_board, set_up
 from oddsmith.lab.step.cast import Cast, cast_of
+from oddsmith.lab.step.flee import flee_if_planned
 from oddsmith.lab.step.luck import Luck, first_path, new_odometer, next_path
 from oddsmith.lab.step.switch import make_switches
 from oddsmith.lab.tables.book import A_WON, UNOPENED, Book
@@ -85,7 +86,7 @@ def _next_turn(rules: Rules, fight: Fight, plans: Plans, dice: Dice) -> Fight:
 
 
 def _what_matters(fight: Fight) -> Hashable:
-    fighters = tuple((each.parts, each.benched, each.marks) for each in fight.fighters)
+    fighters = tuple((each.parts, each.benched, each.marks, each.fled) for each in fight.fighters)
     return fighters, (fight.clock, fight.waiting) if fight.winner is None else fight.winner
 
 
@@ -207,6 +208,8 @@ def _one_path(book: Book, cast: Cast, board: Board, luck: Luck) -> _End:
         clock = turn.open_fight(book, cast, board, luck)
     else:
         actors = turn.resume(cast, board)
+        if cast.retreat and not cast.clock & 1:
+            actors = flee_if_planned(book, cast, board, luck, actors)
         if cast.switching[cast.clock & 1]:
             actors = make_switches(book, cast, board, luck, cast.clock & 1, actors)
         turn.move(book, cast, board, luck, cast.clock, actors)

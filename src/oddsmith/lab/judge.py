@@ -8,6 +8,7 @@ from functools import cached_property
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import Fight
+from oddsmith.engine.options import RETREATS
 from oddsmith.engine.policies import POLICIES, Plans, plans_for, suggested
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import within
@@ -120,6 +121,30 @@ class Judge:
             found[a, b] = self._sample(plans, each, advance)
             played += each
         return headline, found
+
+    def retreats(self, tally: Tally) -> dict[str, Tally]:
+        """The odds under each plan of retreat. `tally` has them under the plan in force."""
+        method = replace(
+            self.method,
+            seed=self.seed,
+            fights=min(tally.fights, _FOR_A_COMPARISON) or None,
+            progress=None,
+            value_openings=False,
+            sets_moves_aside=False,
+        )
+
+        def under(plan: str) -> Tally:
+            if plan == self.plans[Side.A].retreat:
+                return tally
+            if self.fight.is_duel:
+                return Judge(self.rules.with_options({"retreat": plan}), self.fight, method).tally()
+            plans = self.plans[Side.A]._replace(retreat=plan), self.plans[Side.B]
+            return self._sample(plans, method.fights, None)
+
+        # One who is alone and down cannot run.
+        is_alone = len(self.fight.places(Side.A)) == 1
+        found = {plan: under(plan) for plan in (RETREATS[:2] if is_alone else RETREATS)}
+        return {plan: found.get(plan, found["never"]) for plan in RETREATS}
 
     def without_routs(self, tally: Tally) -> Tally | None:
         """The odds if no side ever flees, or None if the game cannot be played so."""

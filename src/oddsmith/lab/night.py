@@ -7,14 +7,15 @@ import numpy as np
 
 from oddsmith.engine import acts
 from oddsmith.engine.contract import Side
+from oddsmith.engine.fates import fate_of_parts
 from oddsmith.engine.fight import Member, line_up
 from oddsmith.engine.rules import Rules
 from oddsmith.lab.judge import Judge, Method
 from oddsmith.lab.kernels.source import Array
 from oddsmith.lab.simulator.sampler import batches
 from oddsmith.lab.simulator.starts import Endings, Seat, Starts, Variants, rolled_starts
-from oddsmith.lab.simulator.totals import ROUTED, STALEMATE, UNFINISHED
-from oddsmith.lab.tables.book import A_WON, B_WON
+from oddsmith.lab.simulator.totals import ESCAPED, ROUTED, STALEMATE, UNFINISHED
+from oddsmith.lab.tables.book import A_WON, B_WON, DEAD, FLED, OUT
 
 
 @dataclass
@@ -31,6 +32,11 @@ class EncounterTotals:
     marks: int = 0
     # It was cleared, and nobody has gone down all night.
     nobody_lost: int = 0
+    # These are of the whole night so far, as in `Cost`.
+    somebody_dies: int = 0
+    all_die: int = 0
+    deaths: int = 0
+    escaped: int = 0
 
 
 class Night:
@@ -53,7 +59,7 @@ class Night:
         fight = self.judges[0].fight
         self.party = [fight.fighters[place] for place in fight.places(Side.A)]
         self.stops = [EncounterTotals() for _ in encounters]
-        self.nights = 0
+        self.nights = self.somebody_down = 0
         self.came, self.down, self.dead, self.marks = np.zeros((4, len(self.party)), np.int64)
 
     def play(self) -> None:
@@ -73,20 +79,31 @@ class Night:
         count, comes = len(opening.comes), opening.comes[:, :size]
         unhurt = [opening.seats.get(place) or self._unhurt(place, count) for place in range(size)]
         at_first = np.array([fighter.standing for fighter in self.party]) & comes
-        standing, dead = at_first.copy(), np.zeros((count, size), bool)
+        was_dead = np.array([acts.is_dead(self.rules, each.parts) for each in self.party]) & comes
+        standing, dead, escaped = at_first.copy(), was_dead.copy(), 0
         nights, starts = np.arange(count), opening
-        for number, (judge, stop) in enumerate(zip(self.judges, self.stops, strict=True), 1):
-            endings = judge.follow(first, starts)
-            before = standing.sum()
-            for place in range(size):
-                stands, died = self._fates(endings, place)
-                standing[nights, place] &= stands
-                dead[nights, place] |= died
+        for number, judge in enumerate(self.judges, 1):
+            endings, stop, before = (
+                judge.follow(first, starts),
+                self.stops[number - 1],
+                standing.sum(),
+            )
+            fates = endings.fates[:, :size]
+            standing[nights] &= fates & (OUT | FLED) != OUT
+            dead[nights] |= comes[nights] & (fates & DEAD != 0)
             self.marks += endings.marks[:, :size].sum(axis=0)
             _count(stop, endings, int(before - standing.sum()), size)
+            escaped += int(endings.totals[ESCAPED])
             won = endings.ends == A_WON
             nights = nights[won]
             stop.nobody_lost += int((standing == at_first)[nights].all(axis=1).sum())
+            deaths, is_wiped_out = (dead & ~was_dead).sum(axis=1), (dead == comes).all(axis=1)
+            # If no party goes on, the cost so far is also that of every later encounter.
+            for each in [stop] if len(nights) else self.stops[number - 1 :]:
+                each.somebody_dies += int((deaths > 0).sum())
+                each.all_die += int(is_wiped_out.sum())
+                each.deaths += int(deaths.sum())
+                each.escaped += escaped
             if number == len(self.judges) or not len(nights):
                 break
             following = self.judges[number]
@@ -99,6 +116,7 @@ class Night:
             }
             starts = Starts(starts.comes, {**starts.seats, **wounded})
         self.nights += count
+        self.somebody_down += int((standing != at_first).any(axis=1).sum())
         self.came += comes.sum(axis=0)
         self.down += (comes & ~standing).sum(axis=0)
         self.dead += (comes & dead).sum(axis=0)
@@ -106,13 +124,6 @@ class Night:
     def _unhurt(self, place: int, count: int) -> Seat:
         parts = self.rules.start(self.party[place].creature, Side.A)
         return Seat(Variants([parts]), np.zeros(count, np.int64))
-
-    def _fates(self, endings: Endings, place: int) -> tuple[Array, Array]:
-        """Whether one member still stands, and whether it is dead, after each fight."""
-        states, which = np.unique(endings.states[:, place], return_inverse=True)
-        left = [endings.parts(state) for state in states.tolist()]
-        fates = np.array([(not each.out, acts.is_dead(self.rules, each)) for each in left])
-        return fates[which, 0], fates[which, 1]
 
     def _rested(self, unhurt: Seat, nights: Array, endings: Endings, states: Array) -> Seat:
         """One member's start for each next fight, after resting. The fallen get no rest."""
@@ -123,7 +134,9 @@ class Night:
             left = endings.parts(state)
             carried = self.rules.carry(left, "none" if left.out else self.rest)
             rested.append(unhurt.variants.parts[pick]._replace(**carried))
-        return Seat(Variants(rested), which.ravel())
+        return Seat(
+            Variants(rested, [fate_of_parts(self.rules, each) for each in rested]), which.ravel()
+        )
 
 
 def _count(stop: EncounterTotals, endings: Endings, fallen: int, size: int) -> None:

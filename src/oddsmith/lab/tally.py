@@ -54,6 +54,15 @@ class Opening(NamedTuple):
     tip: Tip
 
 
+class Cost(NamedTuple):
+    """What a fight or a night costs side A. It has `escaped` if it lost, and somebody got away."""
+
+    somebody_dies: float = 0.0
+    all_die: float = 0.0
+    deaths: float = 0.0  # a mean
+    escaped: float = 0.0
+
+
 @dataclass(frozen=True, kw_only=True)
 class Tally:
     """A fight's odds for side A. A side is `routed` if it loses with some still standing.
@@ -70,6 +79,7 @@ class Tally:
     marks: list[float]
     nobody_down: tuple[float, float]
     comes: Sequence[float] = (1.0, 1.0)
+    cost: Cost = Cost()  # noqa: RUF009
     routed: float = 0.0
     unfinished: float = 0.0
     fights: int = 0  # none when solved

@@ -1,16 +1,19 @@
 """What the library holds, and what was changed in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from oddsmith import files
 from oddsmith.catalogue import Label
 from oddsmith.engine.answers import NOTHING
+from oddsmith.engine.fight import Member
+from oddsmith.engine.rules import Rules
 from oddsmith.front import Command, hint
 from oddsmith.report.blocks import Block, Text, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.rosters.library.entries import Kept, KeptCreature
-from oddsmith.words import counted, quoted, so_many, some_of
+from oddsmith.rosters.written import runs
+from oddsmith.words import counted, listed, quoted, so_many, some_of
 
 _MOST_NAMED = 8
 
@@ -99,6 +102,17 @@ def change(
         removed=[each.name for each in removed],
         warnings=list(warnings),
         _blocks=blocks or [Text("There was nothing to add.")],
+    )
+
+
+def party(
+    done: Change, rules: Rules, name: str, members: Sequence[Member], dead: Sequence[str] = ()
+) -> Change:
+    """A change to a party, told as its members now stand."""
+    lines = (f"- {it.creature.name}: {rules.game.write(it.creature)}" for it, _ in runs(members))
+    lost = [Text(f"Dead, and no longer in it: {listed(dead)}.")] if dead else []
+    return replace(
+        done, _blocks=[Text(f"{name} is kept as it now stands."), *map(Text, lines), *lost]
     )
 
 

@@ -7,6 +7,7 @@ from enum import Enum
 from oddsmith.engine import acts
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Move
+from oddsmith.engine.fates import the_dead
 from oddsmith.engine.fight import Fighter
 from oddsmith.engine.rules import Rules
 from oddsmith.engine.switching import may_resort
@@ -67,7 +68,11 @@ def scene(
     """The fight now, for the game master or a player's device. It can `tell` the last step."""
     fight, seat, last = snapshot.live.fight, snapshot.seat(device), snapshot.latest[-1]
     assert fight.clock is not None
-    creatures = [_creature(snapshot, seat, fighter) for fighter in fight.fighters]
+    dead = the_dead(snapshot.rules, fight)
+    creatures = [
+        _creature(snapshot, seat, fighter, _state(snapshot, fighter, place in dead))
+        for place, fighter in enumerate(fight.fighters)
+    ]
     pending = [
         # A blow whose owner has left the fight is stored as its target's own.
         ("a parting" if actor == target else f"{fight.fighters[actor].name}'s")
@@ -138,7 +143,8 @@ def _question(seat: Seat, asked: Question) -> Fields:
 def headline(snapshot: Snapshot) -> str:
     fight = snapshot.live.fight
     if fight.winner is not None:
-        routed = any(map(snapshot.live.has_fled, fight.fighters))
+        losers = (fight.fighters[place] for place in fight.places(fight.winner.other))
+        routed = any(each.standing or each.fled for each in losers)
         how = f": side {fight.winner.other.name} fled" if routed else ""
         return f"Side {fight.winner.name} won, in round {fight.round}{how}."
     names = [fight.fighters[place].name for place in fight.waiting]
@@ -173,12 +179,12 @@ def saved_fights(snapshots: Sequence[Snapshot], unopened: dict[str, str]) -> Sav
     )
 
 
-def _creature(snapshot: Snapshot, seat: Seat, fighter: Fighter) -> Fields:
+def _creature(snapshot: Snapshot, seat: Seat, fighter: Fighter, state: str) -> Fields:
     rules, live = snapshot.rules, snapshot.live
     if not seat.sees(fighter.side, fighter.name):
-        return _hidden_creature(snapshot, seat, fighter)
+        return _hidden_creature(snapshot, seat, fighter, state)
     owners = live.owners.get(fighter.name, {})
-    status, state = status_of(rules, fighter), _state(snapshot, fighter)
+    status = status_of(rules, fighter)
     moves = [_move(rules, fighter, move) for move in _on_offer(snapshot, fighter)]
     fields = {
         key: Fields(value, owner=owners.get(key)) if isinstance(value, dict) else value
@@ -194,7 +200,7 @@ def _creature(snapshot: Snapshot, seat: Seat, fighter: Fighter) -> Fields:
             "hp": next(iter(fields.values()), None),
         },
         **fields,
-        out=not fighter.standing,
+        out=bool(fighter.parts.out),
         state=state,
         benched=fighter.benched,
         team=fighter.team or None,
@@ -202,7 +208,7 @@ def _creature(snapshot: Snapshot, seat: Seat, fighter: Fighter) -> Fields:
         moves=moves,
         notes=list(live.notes.get(fighter.name, ())) if seat.reads_notes(fighter.side) else [],
         summary=[
-            *dict.fromkeys(["out", state] if not fighter.standing else {state} - {"in play"}),
+            *dict.fromkeys(["out", state] if fighter.parts.out else {state} - {"in play"}),
             *_summary(rules, fighter, status, owners),
             *(move.words for move in moves if move.uses),
         ],
@@ -218,7 +224,7 @@ def _on_offer(snapshot: Snapshot, fighter: Fighter) -> Sequence[Move]:
     return fighter.moves if is_open else fighter.moves[:-1]
 
 
-def _hidden_creature(snapshot: Snapshot, seat: Seat, fighter: Fighter) -> Fields:
+def _hidden_creature(snapshot: Snapshot, seat: Seat, fighter: Fighter, state: str) -> Fields:
     """Only what anybody at the table could see of it, and the effects that the seat's side owns."""
     rules, live = snapshot.rules, snapshot.live
     status = rules.status(fighter.parts)
@@ -239,8 +245,8 @@ def _hidden_creature(snapshot: Snapshot, seat: Seat, fighter: Fighter) -> Fields
         name=fighter.name,
         side=fighter.side.letter,
         hidden=True,
-        out=not fighter.standing,
-        state=_state(snapshot, fighter),
+        out=bool(fighter.parts.out),
+        state=state,
         benched=fighter.benched,
         team=fighter.team or None,
         moves=[],
@@ -249,11 +255,11 @@ def _hidden_creature(snapshot: Snapshot, seat: Seat, fighter: Fighter) -> Fields
     )
 
 
-def _state(snapshot: Snapshot, fighter: Fighter) -> str:
+def _state(snapshot: Snapshot, fighter: Fighter, is_dead: bool) -> str:
+    if fighter.fled or snapshot.live.is_routed(fighter):
+        return "fled"
     if fighter.standing:
-        has_fled = snapshot.live.has_fled(fighter)
-        return "fled" if has_fled else "on the bench" if fighter.benched else "in play"
-    is_dead = acts.is_dead(snapshot.rules, fighter.parts)
+        return "on the bench" if fighter.benched else "in play"
     return "dead" if is_dead else snapshot.rules.game.word_out(fighter.parts)
 
 

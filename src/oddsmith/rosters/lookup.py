@@ -131,9 +131,9 @@ class Lookup(Known):
         return list(room.members) if room else adventure.named(name)
 
     def _in_the_adventure_named(self, name: str) -> list[Member]:
-        """For `Miller in Mill` or `Yard in Mill`, where Mill is a kept adventure."""
+        """For `Miller in Mill` or `Yard in Mill`, where Mill is a kept adventure or party."""
         for found in re.finditer(WITHIN, name[: 2 * LONGEST_NAME]):
-            if adventure := self._library.adventure(name[found.end() :], self.rules):
+            if adventure := self._library.roster(name[found.end() :], self.rules):
                 return self._creature_or_room(name[: found.start()], adventure)
         return []
 

@@ -44,6 +44,12 @@ class Outcome(NamedTuple):
     routed: float = 0.0
     win_without_routs: float | None = None
     loss_without_routs: float | None = None
+    nobody_lost: float = 0.0
+    # These three are None in a game with no rule for death.
+    somebody_dies: float | None = None
+    all_die: float | None = None
+    deaths: float | None = None
+    escaped: float = 0.0
     unsure: bool = False
     # Where there are questions: the least and the most wins, and each one's name and words.
     win_range: Sequence[float] = ()
@@ -90,6 +96,7 @@ def judge_bout(rules: Rules, bout: Bout, method: Method) -> Outcome:
         return Outcome(error=f"{type(error).__name__}: {error}")
     asked = [each.asked for each in doubts.questions]
     wins = [round(each.win, _DIGITS) for each in (doubts.lowest, doubts.highest)]
+    somebody_dies, all_die, deaths, escaped = (round(each, _DIGITS) for each in tally.cost)
     return Outcome(
         win=round(tally.win, _DIGITS),
         loss=round(tally.loss, _DIGITS),
@@ -102,6 +109,11 @@ def judge_bout(rules: Rules, bout: Bout, method: Method) -> Outcome:
         routed=round(tally.routed, _DIGITS),
         win_without_routs=round(steadfast.win, _DIGITS) if steadfast else None,
         loss_without_routs=round(steadfast.loss, _DIGITS) if steadfast else None,
+        nobody_lost=round(tally.nobody_down[0], _DIGITS),
+        somebody_dies=somebody_dies if rules.knows_death else None,
+        all_die=all_die if rules.knows_death else None,
+        deaths=deaths if rules.knows_death else None,
+        escaped=escaped,
         unsure=doubts.are_grave,
         win_range=wins if asked else [],
         questions=[[id_of(owner, question), question.asks] for owner, question, _ in asked],

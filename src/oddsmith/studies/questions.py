@@ -33,16 +33,17 @@ Sides = Sequence[Sequence[Member]]
 
 
 class Odds(NamedTuple):
-    """The figures that an answer may move. Both are side A's, and the higher the better for it."""
+    """The figures that an answer may move. They are side A's, and the higher the better for it."""
 
     win: float
     nobody_lost: float
+    nobody_dies: float
 
     def distance(self, other: "Odds") -> float:
         return max(abs(ours - theirs) for ours, theirs in zip(self, other, strict=True))
 
 
-_NO_FIGHT = Odds(1, 1)
+_NO_FIGHT = Odds(1, 1, 1)
 
 
 class Asked(NamedTuple):
@@ -78,7 +79,7 @@ class Doubts(NamedTuple):
 
 
 def odds_of(tally: Tally) -> Odds:
-    return Odds(tally.win, tally.nobody_down[Side.A])
+    return Odds(tally.win, tally.nobody_down[Side.A], 1 - tally.cost.somebody_dies)
 
 
 def doubts_of(judge: Judge, a: Sequence[Member], b: Sequence[Member], tally: Tally) -> Doubts:
@@ -119,7 +120,8 @@ def doubts_by_encounter(night: Night, party: Sequence[Member], foes: Sides) -> l
 
 
 def _odds_by_encounter(night: Night) -> list[Odds]:
-    return [Odds(it.cleared / night.nights, it.nobody_lost / night.nights) for it in night.stops]
+    counts = ((it.cleared, it.nobody_lost, night.nights - it.somebody_dies) for it in night.stops)
+    return [Odds(*(count / night.nights for count in each)) for each in counts]
 
 
 def for_trials(method: Method, seed: int, size: int) -> Method:

@@ -80,6 +80,13 @@ def switch(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
     return live._replace(fight=referee.switch(rules, live.fight, choice, dice))
 
 
+def flee(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
+    """Try to get away, which costs the move."""
+    return live._replace(
+        fight=referee.flee(rules, live.fight, waiting_place(live, action.who), dice)
+    )
+
+
 def attempt(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
     """A save or check, at any time; or a move, if the game takes the roll for one."""
     place = live.place_of(action.who)
@@ -151,7 +158,7 @@ def _target(rules: Rules, live: Live, actor: int, chosen: Move, name: str) -> in
         place = live.place_of(name)
         if place not in reached:
             why = (
-                "is out"
+                ("has fled" if fighters[place].fled else "is out")
                 if not fighters[place].standing
                 else f"is not within reach of {chosen.name}"
             )

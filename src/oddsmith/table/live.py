@@ -50,7 +50,7 @@ class Live(NamedTuple):
     def sides(self) -> dict[str, Side]:
         return {fighter.name: fighter.side for fighter in self.fight.fighters}
 
-    def has_fled(self, fighter: Fighter) -> bool:
+    def is_routed(self, fighter: Fighter) -> bool:
         return fighter.standing and self.fight.winner == fighter.side.other
 
     def name_of(self, name: str) -> str:

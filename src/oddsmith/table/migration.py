@@ -7,18 +7,21 @@ from oddsmith import registry
 from oddsmith.games.abilities.condition_table import ABILITIES
 from oddsmith.table.records import Heading
 
-_UNKNOWN_TO_FORMAT_1 = (ABILITIES.name, "switching")
+# Each option that came later than some format: the first that has it, and what it was until then.
+_LATER_OPTIONS = {ABILITIES.name: (2, "off"), "switching": (2, "off"), "fallen": (5, "live")}
 
 
 def migrated(heading: Heading, version: int) -> Heading:
-    """An old fight's heading in the present format. Options that format 1 lacked are off."""
-    if version > 1:
-        return heading
+    """An old fight's heading in the present format, with the rules that it began under."""
     known = registry.preset(heading.preset).known_options
-    lacked = {name: "off" for name in _UNKNOWN_TO_FORMAT_1 if name in known}
-    return heading.model_copy(update={"options": lacked | heading.options})
+    lacked = {
+        name: value
+        for name, (since, value) in _LATER_OPTIONS.items()
+        if version < since and name in known
+    }
+    return heading.model_copy(update={"options": lacked | heading.options}) if lacked else heading
 
 
-def off_by_age(heading: Heading) -> set[str]:
-    """The options that nobody chose, and that only the fight's age can have turned off."""
-    return set(_UNKNOWN_TO_FORMAT_1) - set(heading.set_options)
+def set_by_age(heading: Heading) -> set[str]:
+    """The options that nobody chose, and that only the fight's age can have set."""
+    return {*_LATER_OPTIONS, "targets"} - set(heading.set_options)

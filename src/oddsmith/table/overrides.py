@@ -65,8 +65,8 @@ def add(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
 
 
 def _without_the_fled(live: Live, side: Side, dice: TableDice) -> Live:
-    """Those who have fled do not come back with a latecomer."""
-    fled = [each for each in live.fight.fighters if each.side == side and live.has_fled(each)]
+    """Those who were routed do not come back with a latecomer."""
+    fled = [each for each in live.fight.fighters if each.side == side and live.is_routed(each)]
     for fighter in fled:
         dice.about(fighter.name)
         dice.announce("has fled, and leaves the fight")

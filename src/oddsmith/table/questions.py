@@ -16,7 +16,7 @@ from oddsmith.table.seats import Seat
 from oddsmith.table.snapshot import Snapshot
 from oddsmith.table.story import Told, quoting, told
 
-SPEND_A_MOVE = ("move", "switch", "skip", "auto")
+SPEND_A_MOVE = ("move", "switch", "flee", "skip", "auto")
 MOST_QUESTIONS = 50
 
 

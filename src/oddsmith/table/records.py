@@ -1,4 +1,4 @@
-"""Format 4 of a saved fight. Whatever this has written must always open: see docs/table.md."""
+"""Format 5 of a saved fight. Whatever this has written must always open: see docs/table.md."""
 
 import inspect
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from oddsmith.table.live import Live
 from oddsmith.table.story import Told, quoting
 from oddsmith.words import fold, quoted
 
-FORMAT = 4
+FORMAT = 5
 T = TypeVar("T")
 _MOST_ASIDES = 20
 
@@ -38,6 +38,7 @@ class SavedFighter(BaseModel):
     parts: dict[str, JsonValue]
     owners: dict[str, str]
     notes: list[str]
+    fled: bool = False
 
 
 class SavedBlow(BaseModel):
@@ -224,6 +225,7 @@ def saved(rules: Rules, live: Live) -> State:
                 team=each.team,
                 benched=each.benched,
                 marks=each.marks,
+                fled=each.fled,
                 parts=_saved_parts(rules, each),
                 owners=dict(live.owners.get(each.name, {})),
                 notes=list(live.notes.get(each.name, ())),
@@ -326,7 +328,9 @@ def _fighter_from(rules: Rules, text: str, lacks_code: bool) -> Fighter:
         raise ValueError(f"{each.name} has a part {quoted(name)}, which these rules lack")
     parts = widened(fresh, stored)._replace(**stored)
     nerve = rules.nerve(parts)
-    return fighter._replace(parts=parts, nerve=nerve, benched=each.benched, marks=each.marks)
+    return fighter._replace(
+        parts=parts, nerve=nerve, benched=each.benched, marks=each.marks, fled=each.fled
+    )
 
 
 @lru_cache(maxsize=1024)

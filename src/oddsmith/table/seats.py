@@ -11,7 +11,7 @@ from oddsmith.table.live import Live
 from oddsmith.table.records import Desk, Question, Step, TakenSeat
 from oddsmith.table.story import Told
 
-_PLAYERS_ACTIONS = ("move", "switch", "skip", "test")
+_PLAYERS_ACTIONS = ("move", "switch", "flee", "skip", "test")
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Seat:
 
     def check_action(self, action: Action) -> None:
         if action.kind not in _PLAYERS_ACTIONS or not action.who:
-            self.check_is_game_master("do that. A player can move, switch, skip and roll")
+            self.check_is_game_master("do that. A player can move, switch, flee, skip and roll")
         else:
             name = self.live.name_of(action.who)
             self.check_moves(name, f"move or roll for {name}")

@@ -39,6 +39,7 @@ from oddsmith.words import counted, fold, one_of, tidy
 HANDLERS: dict[str, Handler] = {
     "move": actions.move,
     "switch": actions.switch,
+    "flee": actions.flee,
     "test": actions.attempt,
     "auto": auto.play,
     "set": set_stats.set_stats,
@@ -93,7 +94,7 @@ def start(
     """
     live = Live(fight, {}, {})
     dice = TableDice(rules.game, live, dice_input)
-    live = live._replace(fight=roll_line_up(rules, fight, dice))
+    live = carry_over.with_kept_notes(live._replace(fight=roll_line_up(rules, fight, dice)))
     if last:
         live = carry_over.with_keepsakes(live, last)
         dice.warnings += carry_over.doubts(live, last)

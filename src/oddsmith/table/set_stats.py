@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from oddsmith.engine import acts, referee
-from oddsmith.engine.contract import Move, Parts, Trigger
+from oddsmith.engine.contract import Effect, Move, Parts, Trigger
 from oddsmith.engine.fight import Fighter
 from oddsmith.engine.options import whole
 from oddsmith.engine.rules import Rules
-from oddsmith.errors import OddsmithError, UnreadableError
+from oddsmith.errors import IllegalMoveError, OddsmithError, UnreadableError
+from oddsmith.games.damage import read_damage
 from oddsmith.table.actions import Action
 from oddsmith.table.live import Live, TableDice
 from oddsmith.table.overrides import no_room, reopened
@@ -31,7 +32,7 @@ class _Setting(NamedTuple):
 def set_stats(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
     place = live.place_of(action.who)
     fighter = live.fight.fighters[place]
-    parts = fighter.parts
+    parts, fled = fighter.parts, fighter.fled
     dice.about(fighter.name)
     for stat, sign, value in list(_settings(rules, fighter, action.what)):
         if isinstance(stat, Move):
@@ -51,6 +52,7 @@ def set_stats(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live
         elif fold(stat) != "out":
             dice.say(f"has {stat} set to {value}")
         parts = parts._replace(**rules.override(parts, stat, value))
+        fled = fled and not (parts.out or fold(stat) == "out")
     if parts.out != fighter.parts.out or not dice.events:
         dice.announce("is out of the fight" if parts.out else "is back in the fight")
     if parts.out and acts.health(rules, parts) > acts.health(rules, fighter.parts):
@@ -59,18 +61,27 @@ def set_stats(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live
         dice.warnings.append(
             f"What {fighter.name} does when it falls is not set off by a change of stats."
         )
-    fight = live.fight.with_fighter(place, parts=parts, nerve=rules.nerve(parts))
-    if not fighter.standing and not parts.out:
+    fight = live.fight.with_fighter(place, parts=parts, nerve=rules.nerve(parts), fled=fled)
+    if not fighter.standing and fight.fighters[place].standing:
         fight = fight.with_fighter(place, benched=no_room(rules, live.fight, fighter))
         fight = reopened(rules, fight, fighter.side)
     return live._replace(fight=referee.without_the_fallen(fight))
 
 
 def hurt(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
-    """Take from a creature's first score."""
-    stat = next(iter(rules.status(live.fight.fighters[live.place_of(action.who)].parts)))
-    amount = _change("+=", action.what)
-    return set_stats(rules, live, action._replace(what=f"{stat}-={amount}"), dice)
+    """Deal a wound past any armor, with all that follows from it. The amount may be dice."""
+    place = live.place_of(action.who)
+    fighter = live.fight.fighters[place]
+    if not rules.game.wound:
+        stat = next(iter(rules.status(fighter.parts)))
+        return set_stats(rules, live, action._replace(what=f"{stat}-={action.what}"), dice)
+    if not fighter.standing:
+        raise IllegalMoveError(f"{fighter.name} is out of the fight. Change its stats with set.")
+    dice.about(fighter.name)
+    is_dice = "d" in action.what.lower()
+    amount = read_damage(action.what).roll(dice) if is_dice else _change("+=", action.what)
+    wound = Effect(rules.game.wound, amount)
+    return live._replace(fight=referee.land(rules, live.fight, place, (wound,), dice))
 
 
 def heal(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:

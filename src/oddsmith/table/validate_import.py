@@ -108,6 +108,8 @@ def _check_table(live: Live, steps: int) -> None:
     for fighter in fight.fighters:
         if not fighter.name.strip():
             raise UnreadableError("a creature has no name.")
+        if fighter.fled and fighter.parts.out:
+            raise UnreadableError(f"{fighter.name} has fled, but is out.")
         if fighter.benched and not fighter.team:
             raise UnreadableError(f"{fighter.name} is on the bench, but has no team.")
         within(fighter.marks, 0, LARGEST_PART, f"{fighter.name}'s marks")

@@ -31,6 +31,7 @@ FOR_THE_GAME_MASTER = {
         "GET /library.json",
         "GET /library.html",
         "POST /answers",
+        "POST /api/fights/{name}/keep",
     ),
     "use the lab": (
         *_of_pages("fight", "prep", "rules", "playtest"),

@@ -56,6 +56,16 @@ _OPTIONS: dict[str, tuple[str, dict[str, str]]] = {
     "targets": ("Whom they attack", _TARGETS),
     "targets_a": ("Whom side A attacks", _TARGETS),
     "targets_b": ("Whom side B attacks", _TARGETS),
+    "retreat": (
+        "Side A runs away",
+        {
+            "never": "Never",
+            "wounded": "At the first wound",
+            "first-down": "When one is down",
+            "half-down": "When half are down",
+        },
+    ),
+    "fallen": ("The losers' wounded", {"live": "Only faint", "die": "Are left to die"}),
     "active": ("A team's number in play", {}),
     "switching": ("Trainers switch", {}),
     "switching_a": ("Side A switches", {}),
@@ -93,7 +103,7 @@ _CONTROLS = {
 _PLACES = {
     "library add": "the box on the Library page",
     "roll-up": "the Library page",
-    "show": "its card",
+    "show": "each creature's card",
 }
 
 

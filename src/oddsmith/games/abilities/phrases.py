@@ -64,5 +64,15 @@ def read_uses(text: str) -> int:
     return within(uses, 1, MOST_USES, "The number of uses")
 
 
-def uses_in_words(uses: int) -> str:
+def read_uses_left(text: str) -> tuple[int, int] | None:
+    """The uses in all and those spent, in a text such as "once" or "1 of 3 uses"."""
+    found = re.fullmatch(r"(\d{1,9})(?: of |/)(\d{1,9} uses?)(?: left)?", text.lower())
+    if not (uses := read_uses(found[2] if found else text)):
+        return None
+    return uses, uses - within(int(found[1]), 0, uses, "The number of uses left") if found else 0
+
+
+def uses_in_words(uses: int, spent: int = 0) -> str:
+    if spent:
+        return f"{uses - spent} of {counted(uses, 'use')}"
     return "once" if uses == 1 else f"{uses} uses"

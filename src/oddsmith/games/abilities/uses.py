@@ -1,5 +1,6 @@
 """Moves that can be made only so often."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 from oddsmith.chance.dice import Dice
@@ -18,6 +19,19 @@ class Limited(Protocol):
     @property
     def uses(self) -> int:
         """How often the move can be made, or 0 if there is no limit."""
+
+    @property
+    def spent(self) -> int:
+        """The uses that its stat line has as spent already."""
+
+
+def spent_by(moves: Iterable[Limited]) -> tuple[tuple[str, int], ...]:
+    """The part `spent`, as a fight begins."""
+    return tuple(sorted({move.name: move.spent for move in moves if move.spent}.items()))
+
+
+def spent_of(move: Limited, me: Parts) -> int:
+    return move.uses - uses_left(move, me)
 
 
 def uses_left(move: Limited, me: Parts) -> int:

@@ -30,6 +30,8 @@ class Move(contract.Move):
     # All that it does besides its damage, as written.
     riders: tuple[Rider, ...] = ()
     uses: int = 0
+    # The uses that it has spent before any fight begins.
+    spent: int = 0
     # The name of such a move, like Iron Head, implies no kind.
     is_from_the_dex: bool = False
     # If there is one, the creature has the move only where that is given.

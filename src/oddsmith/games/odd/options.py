@@ -94,6 +94,13 @@ OPTIONS = (
         ("off", "on"),
     ),
     Option(
+        "fallen",
+        "live",
+        "Whether the critically wounded of the losing side die, unless one who fled carries them "
+        "off; or have only fainted.",
+        choices=("live", "die"),
+    ),
+    Option(
         "scar_table",
         {},
         "Your own text for each row of the scar table.",
@@ -138,12 +145,13 @@ OPTIONS = (
 
 PRESETS: dict[str, dict[str, object]] = {
     "oddish": {},
-    "odd": {"boosts": "swap", "paralysis": "until-save"},
+    "odd": {"boosts": "swap", "fallen": "die", "paralysis": "until-save"},
     "cairn": {
         "boosts": "swap",
         "gang_up": "highest",
         "morale": "on",
         "scars": "on",
+        "fallen": "die",
         "paralysis": "until-save",
     },
 }

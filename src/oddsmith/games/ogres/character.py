@@ -40,6 +40,7 @@ class Spell(Move):
     riders: tuple[Rider, ...] = ()
     blast: bool = False
     uses: int = 0
+    spent: int = 0
     percent: int = 0
     elaborate: bool = True
 

@@ -4,9 +4,10 @@ import numpy as np
 
 from oddsmith.chance.dice import Dice
 from oddsmith.chance.rolled import SeededDice
-from oddsmith.engine import acts, referee
+from oddsmith.engine import referee
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Parts, Side
+from oddsmith.engine.fates import fate_of
 from oddsmith.engine.fight import Fight
 from oddsmith.engine.policies import Plans
 from oddsmith.engine.roll_line_up import roll_line_up
@@ -17,7 +18,7 @@ from oddsmith.lab.simulator.sampler import MOST_ROUNDS
 from oddsmith.lab.simulator.stalemate import Stalemates
 from oddsmith.lab.simulator.starts import Endings, Starts, rolled_starts
 from oddsmith.lab.simulator.totals import STALEMATE, UNFINISHED, LineUp, add_fight, new_totals
-from oddsmith.lab.tables.book import A_WON, AWAY, B_WON, DEAD, OUT
+from oddsmith.lab.tables.book import A_WON, AWAY, B_WON, OUT
 from oddsmith.lab.tables.filling import Numbered
 
 _BETWEEN_REPORTS = 50  # fights
@@ -38,7 +39,7 @@ class RefereePlayer:
         count, size = starts.comes.shape
         first_b = len(self._fight.places(Side.A))
         totals, ends = new_totals(size), np.zeros(count, np.int64)
-        marks, states = np.zeros((2, count, size), np.int64)
+        marks, fates, states = np.zeros((3, count, size), np.int64)
         left = Numbered[Parts]([self._fight.fighters[0].parts])
         for number, comes in enumerate(starts.comes):
             start = starts.line_up(self._fight, number)
@@ -48,8 +49,9 @@ class RefereePlayer:
             states[number, comes] = [left.number(each.parts) for each in fight.fighters]
             line = LineUp(self._flags(start, comes), 0, first_b, size)
             rounds = fight.round - start.round
-            add_fight(totals, line, ends[number], rounds, self._flags(fight, comes), marks[number])
-        return Endings(totals, ends, marks, states, left.items.__getitem__)
+            fates[number] = self._flags(fight, comes)
+            add_fight(totals, line, ends[number], rounds, fates[number], marks[number])
+        return Endings(totals, ends, marks, fates, states, left.items.__getitem__)
 
     def play(self, dice: Dice) -> tuple[Fight, int]:
         """One fight, as it stood at its end, and how it ended."""
@@ -69,13 +71,8 @@ class RefereePlayer:
         return fight, B_WON if fight.winner else A_WON
 
     def _flags(self, fight: Fight, comes: Array) -> Array:
-        def of(parts: Parts) -> int:
-            if not parts.out:
-                return 0
-            return OUT | DEAD if acts.is_dead(self._rules, parts) else OUT
-
         flags = np.full(len(comes), AWAY | OUT)
-        flags[comes] = [of(fighter.parts) for fighter in fight.fighters]
+        flags[comes] = [fate_of(self._rules, fighter) for fighter in fight.fighters]
         return flags
 
 

@@ -24,7 +24,7 @@ from oddsmith.lab.simulator.totals import (
 from oddsmith.lab.step.board import new_board
 from oddsmith.lab.step.cast import Advice, cast_of
 from oddsmith.lab.step.luck import new_stream
-from oddsmith.lab.tables.book import A_WON
+from oddsmith.lab.tables.book import A_WON, FATE
 from oddsmith.lab.tables.filling import Tables
 from oddsmith.lab.tally import Z_95, Tally, wilson
 
@@ -113,12 +113,14 @@ class KernelPlayer:
         while done < len(states):
             records += self._records(first + done, len(states) - done, states[done:])
             done = sum(len(record.ends) for record in records)
+        last = np.concatenate([record.states for record in records]).reshape(states.shape)
         return Endings(
             sum(record.totals for record in records),
             np.concatenate([record.ends for record in records]),
             np.concatenate([record.marks for record in records]).reshape(states.shape),
-            np.concatenate([record.states for record in records]).reshape(states.shape),
-            self._tables.codes.parts,
+            last & FATE,
+            last,
+            self._tables.parts_at,
         )
 
     def _records(self, first: int, count: int, starts: Array | None) -> list[Record]:

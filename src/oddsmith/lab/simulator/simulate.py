@@ -7,6 +7,7 @@ from oddsmith.lab.simulator.totals import LineUp, add_fight
 from oddsmith.lab.step import turn
 from oddsmith.lab.step.board import CHANGED, Board, set_up
 from oddsmith.lab.step.cast import Cast
+from oddsmith.lab.step.flee import flee_if_planned
 from oddsmith.lab.step.luck import Luck, seed_fight
 from oddsmith.lab.step.switch import make_switches
 from oddsmith.lab.tables.book import HEALTHY, MOST_LACKS, NEW_ROUND, OUT, UNOPENED, UPKEEP, Book
@@ -62,12 +63,12 @@ def simulate(book: Book, cast: Cast, board: Board, luck: Luck, record: Record, b
         end, rounds = _play(book, cast, board, luck, batch)
         record.ends[fight] = end
         record.work[0] += rounds
+        if UNPLAYED < end < 0:
+            add_fight(record.totals, line, end, rounds, board.states, board.marks)
         if end >= 0 or batch.differ:
             for place in range(cast.size):
                 record.states[fight * cast.size + place] = board.states[place]
                 record.marks[fight * cast.size + place] = board.marks[place]
-        if UNPLAYED < end < 0:
-            add_fight(record.totals, line, end, rounds, board.states, board.marks)
     lacked: int = book.lacks[0]
     return lacked
 
@@ -93,6 +94,8 @@ def _play(book: Book, cast: Cast, board: Board, luck: Luck, batch: Batch) -> tup
         else:
             rounds += clock & NEW_ROUND != 0
             actors = turn.begin(book, cast, board, luck, clock)
+        if cast.retreat and not side:
+            actors = flee_if_planned(book, cast, board, luck, actors)
         if cast.active and cast.switching[side]:
             actors = make_switches(book, cast, board, luck, side, actors)
         turn.move(book, cast, board, luck, clock, actors)

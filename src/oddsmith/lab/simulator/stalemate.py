@@ -17,6 +17,7 @@ from oddsmith.engine import acts, referee
 from oddsmith.engine.acts import Effects
 from oddsmith.engine.chances import Chances, altered
 from oddsmith.engine.contract import Blow, Clock, Move, Parts, Reach, Side, Trigger
+from oddsmith.engine.fates import is_running
 from oddsmith.engine.fight import Fight, Fighter
 from oddsmith.engine.policies import Plans, attacks, best_harm, plain_tricks, setup, usable
 from oddsmith.engine.switching import wished
@@ -58,6 +59,8 @@ class Stalemates:
     def holds(self, fight: Fight, begun: bool = True) -> bool:
         assert fight.clock is not None
         if not all(fight.troop(side).standing for side in Side):
+            return False
+        if is_running(self._chances.rules, fight, self._plans[Side.A].retreat):
             return False
         # The search knows nothing of one who is about to step in from the bench.
         if referee.filled(self._chances.rules, fight, SeededDice(0)) is not fight:
@@ -267,6 +270,9 @@ class _Search:
     def _noted(self, kind: _Kind, states: Iterable[Parts]) -> set[Parts]:
         found = set(states)
         if any(parts.out for parts in found):
+            raise _MayEndError
+        is_timid = self._plans[kind[0]].retreat == "wounded"
+        if is_timid and any(acts.is_wounded(self._rules, parts) for parts in found):
             raise _MayEndError
         self._seen[kind] |= found
         return found

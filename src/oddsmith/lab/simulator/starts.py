@@ -16,7 +16,7 @@ from oddsmith.engine.roll_line_up import groups, turn_up
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import RuleError
 from oddsmith.lab.kernels.source import Array
-from oddsmith.lab.tables.book import AWAY, OUT
+from oddsmith.lab.tables.book import AWAY, FATE, OUT
 from oddsmith.lab.tables.codes import Codes
 from oddsmith.lab.tables.filling import Numbered
 
@@ -29,10 +29,10 @@ def seed_number(seed: int) -> int:
 
 
 class Variants:
-    """The different ways in which one creature may start."""
+    """The different ways in which one creature may start, with their `fates` if any may be out."""
 
-    def __init__(self, parts: Sequence[Parts]) -> None:
-        self.parts = parts
+    def __init__(self, parts: Sequence[Parts], fates: Sequence[int] = ()) -> None:
+        self.parts, self.fates = parts, np.array(fates, np.int64)
 
     @cached_property
     def columns(self) -> list[tuple[list[Hashable], Array]]:
@@ -70,6 +70,8 @@ class Starts(NamedTuple):
                 if values != [codes.parts(state)[part]]:
                     flips = np.array([codes.flips(state, ((part, value),)) for value in values])
                     states[:, place] ^= flips[which[picks]]
+            if variants.fates.size:
+                states[:, place] = states[:, place] & ~FATE | variants.fates[picks]
         states[~self.comes] |= AWAY | OUT
         return states
 
@@ -82,11 +84,12 @@ class Starts(NamedTuple):
 
 
 class Endings(NamedTuple):
-    """How each fight ended. `parts` reads one of `states`, which has a column for each place."""
+    """How each fight ended, with a column for each place. `parts` reads one of `states`."""
 
     totals: Array
     ends: Array
     marks: Array
+    fates: Array
     states: Array
     parts: Callable[[int], Parts]
 

@@ -4,15 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oddsmith.engine.fates import abandon
 from oddsmith.lab.kernels.source import Array, inlined
-from oddsmith.lab.tables.book import A_WON, AWAY, B_WON, DEAD, OUT
-from oddsmith.lab.tally import Tally
+from oddsmith.lab.tables.book import A_WON, AWAY, B_WON, DEAD, FLED, OUT
+from oddsmith.lab.tally import Cost, Tally
 
 # How a fight may end with no winner. Every ending is counted at `totals[-ending]`.
 STALEMATE, UNFINISHED = -4, -5
 # Other indexes. WHOLE (nobody down) has one for each side; from DOWN, a creature has EACH.
-FIGHTS, ROUNDS, WHOLE, ROUTED, DOWN, MARKS, DIED, CAME = 0, 6, 7, 9, 10, 11, 12, 13
+FIGHTS, ROUNDS, WHOLE, ROUTED = 0, 6, 7, 9
+SOME_DIED, ALL_DIED, DEATHS, ESCAPED, DOWN, MARKS, DIED, CAME = range(10, 18)
 EACH = 4
+
+
+inlined(abandon)
 
 
 class LineUp(NamedTuple):
@@ -32,6 +37,12 @@ def new_totals(size: int) -> Array:
 def add_fight(
     totals: Array, line: LineUp, end: int, rounds: int, states: Array, marks: Array
 ) -> None:
+    """Count a fight that has ended. Those whom it leaves to die are marked dead in `states`."""
+    if end == A_WON:
+        abandon(states, line.first_b, line.size)
+    elif end == B_WON:
+        abandon(states, 0, line.first_b)
+    _add_cost(totals, line, end, states)
     totals[FIGHTS] += 1
     totals[-end] += 1
     totals[ROUNDS] += rounds if end >= B_WON else 0
@@ -41,16 +52,30 @@ def add_fight(
 
 
 @inlined
+def _add_cost(totals: Array, line: LineUp, end: int, states: Array) -> None:
+    deaths = living = fled = 0
+    for place in range(line.first_b):
+        is_new = not line.starts[line.first + place] & DEAD
+        deaths += is_new and states[place] & (DEAD | AWAY) == DEAD
+        living += not states[place] & (DEAD | AWAY)
+        fled |= states[place] & FLED
+    totals[SOME_DIED] += deaths > 0
+    totals[ALL_DIED] += not living
+    totals[DEATHS] += deaths
+    totals[ESCAPED] += end == B_WON and fled != 0
+
+
+@inlined
 def _add_side(
     totals: Array, line: LineUp, side: int, low: int, high: int, states: Array, marks: Array
 ) -> bool:
     """Add one side's casualties to the totals, and return whether any of it still stands."""
     changed, shared = 0, OUT
     for place in range(low, high):
-        changed |= states[place] ^ line.starts[line.first + place]
+        changed |= 0 if states[place] & FLED else states[place] ^ line.starts[line.first + place]
         shared &= states[place]
         totals[CAME + EACH * place] += not states[place] & AWAY
-        totals[DOWN + EACH * place] += states[place] & (OUT | AWAY) == OUT
+        totals[DOWN + EACH * place] += states[place] & (OUT | AWAY | FLED) == OUT
         totals[DIED + EACH * place] += states[place] & (DEAD | AWAY) == DEAD
         totals[MARKS + EACH * place] += marks[place]
     totals[WHOLE + side] += not changed & OUT
@@ -67,6 +92,7 @@ def tally_of(totals: Array) -> Tally:
         loss=means[-B_WON],
         stalemate=means[-STALEMATE],
         unfinished=means[-UNFINISHED],
+        cost=Cost(*means[SOME_DIED : ESCAPED + 1]),
         routed=means[ROUTED],
         rounds=int(totals[ROUNDS]) / ended if ended else None,
         down=down,

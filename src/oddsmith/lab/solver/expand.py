@@ -25,7 +25,7 @@ from oddsmith.lab.solver.outcomes import (
     outcomes_of,
 )
 from oddsmith.lab.step.moments import MOVING, PASSING, PHASES
-from oddsmith.lab.tables.book import DEAD, KIND, NEW_ROUND, OUT, SURVIVOR, Book
+from oddsmith.lab.tables.book import FATE, KIND, NEW_ROUND, OUT, SURVIVOR, Book
 from oddsmith.lab.tables.index import KEY
 
 MOST_PUT_OFF = 256
@@ -112,5 +112,5 @@ def _add_branches(
 @inlined
 def _remains(book: Book, state: int) -> int:
     """All that matters of a creature once the fight is over."""
-    kept: int = OUT | DEAD if state & OUT else book.masks[SURVIVOR]
+    kept: int = FATE if state & OUT else book.masks[SURVIVOR]
     return state & (KIND | kept)

@@ -20,6 +20,7 @@ from oddsmith.lab.step import turn
 from oddsmith.lab.step.board import Board, set_up
 from oddsmith.lab.step.cast import Cast
 from oddsmith.lab.step.choose import BEST
+from oddsmith.lab.step.flee import flee_if_planned
 from oddsmith.lab.step.luck import SET, Luck, first_path, next_path
 from oddsmith.lab.step.moments import (
     BEGINNING,
@@ -31,7 +32,7 @@ from oddsmith.lab.step.moments import (
     side_of,
 )
 from oddsmith.lab.step.weigh import usable_moves
-from oddsmith.lab.tables.book import DEAD, OUT, UNOPENED, Book
+from oddsmith.lab.tables.book import FATE, OUT, UNOPENED, Book
 from oddsmith.lab.tables.index import KEY, Index, enter, record_of
 
 # A list is its key, its length and where its chances are; then for each outcome, the moment and
@@ -110,8 +111,8 @@ def _list_paths(
             after = _play_on(book, lister, after, chances, marks, chance)
         flips_a, flips_b = lister.states[0] ^ a, lister.states[1] ^ b
         if after < 0:
-            flips_a = flips_a & (OUT | DEAD) if lister.states[0] & OUT else flips_a
-            flips_b = flips_b & (OUT | DEAD) if lister.states[1] & OUT else flips_b
+            flips_a = flips_a & FATE if lister.states[0] & OUT else flips_a
+            flips_b = flips_b & FATE if lister.states[1] & OUT else flips_b
         if not _add(memo, growth, listed, after, flips_a, flips_b, chance):
             return 0
         if not next_path(odometer):
@@ -151,7 +152,10 @@ def _play_phase(book: Book, lister: Lister, luck: Luck, moment: int) -> int:
     if phase == CLOSING:
         return moment_of(turn.close(book, cast, board, luck, clock), BEGINNING)
     board.actors[0] = clock & 1
-    turn.move(book, cast, board, luck, clock, int(phase == MOVING))
+    actors = int(phase == MOVING)
+    if cast.retreat and not clock & 1:
+        actors = flee_if_planned(book, cast, board, luck, actors)
+    turn.move(book, cast, board, luck, clock, actors)
     return moment_of(clock, CLOSING)
 
 

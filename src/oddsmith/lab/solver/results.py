@@ -7,14 +7,15 @@ import numpy as np
 
 from oddsmith.engine import acts
 from oddsmith.engine.contract import Side
+from oddsmith.engine.fates import abandon
 from oddsmith.lab.kernels.source import Array
 from oddsmith.lab.solver.graph import FRONTIER, MARKS_BEFORE
 from oddsmith.lab.solver.knots import COLUMNS, LOSS, WIN
 from oddsmith.lab.solver.search import Search
 from oddsmith.lab.solver.solving import with_moves
-from oddsmith.lab.tables.book import A_WON, B_WON, DEAD, OUT
+from oddsmith.lab.tables.book import A_WON, B_WON, DEAD, FLED, OUT
 from oddsmith.lab.tables.filling import Tables
-from oddsmith.lab.tally import SOLVED, Tally
+from oddsmith.lab.tally import SOLVED, Cost, Tally
 
 _ROUNDING = 1e-12
 
@@ -66,13 +67,16 @@ def _more_rounds(tables: Tables, rounds: float) -> float:
 def _with_remains(tables: Tables, tally: Tally, ends: Array, chances: Array) -> Tally:
     down, dead = [0.0, 0.0], [0.0, 0.0]
     left: list[dict[str, float]] = [defaultdict(float), defaultdict(float)]
-    yes_or_no, routed = set(), 0.0
+    yes_or_no, routed, escaped = set(), 0.0, 0.0
     for (moment, *states), chance in zip(ends.tolist(), chances.tolist(), strict=True):
         winner = A_WON - moment
+        abandon(states, 1 - winner, 2 - winner)
         if not states[1 - winner] & OUT:
             routed = min(1.0, routed + chance)
+        if winner == Side.B and states[Side.A] & FLED:
+            escaped = min(1.0, escaped + chance)
         for side in Side:
-            if states[side] & OUT:
+            if states[side] & (OUT | FLED) == OUT:
                 down[side] = min(1.0, down[side] + chance)
             if states[side] & DEAD:
                 dead[side] = min(1.0, dead[side] + chance)
@@ -87,6 +91,7 @@ def _with_remains(tables: Tables, tally: Tally, ends: Array, chances: Array) -> 
         down=down,
         dead=dead,
         routed=routed,
+        cost=Cost(dead[Side.A], dead[Side.A], dead[Side.A], escaped),
         nobody_down=(1 - down[0], 1 - down[1]),
         left=(dict(left[Side.A]), dict(left[Side.B])),
         left_chances=frozenset(yes_or_no),

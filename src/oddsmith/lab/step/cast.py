@@ -7,11 +7,12 @@ import numpy as np
 
 from oddsmith.engine import acts, policies
 from oddsmith.engine.contract import Side
-from oddsmith.engine.options import TARGETING
+from oddsmith.engine.fates import fate_of
+from oddsmith.engine.options import RETREATS, TARGETING
 from oddsmith.engine.policies import Plans
 from oddsmith.lab.kernels.source import Array
 from oddsmith.lab.step.moments import PAGE, RECORD, Atlas
-from oddsmith.lab.tables.book import BENCHED, DEAD, UNOPENED
+from oddsmith.lab.tables.book import BENCHED, UNOPENED
 from oddsmith.lab.tables.filling import Numbered, Tables
 from oddsmith.lab.tables.index import Index
 
@@ -51,6 +52,7 @@ class Cast(NamedTuple):
     is_last_resort: Array
     policies: Array
     targeting: Array
+    retreat: int  # side A's plan, or 0 if it never runs
     advice: Advice
     clock: int
     waiting: Array
@@ -87,8 +89,8 @@ def cast_of(tables: Tables, plans: Plans, advice: Advice | None = None) -> Cast:
     with_a_bench = {fighter.side for fighter in fight.fighters if fighter.in_reserve}
     return Cast(
         states=_ints([tables.codes.start(place) for place in range(size)])
-        + BENCHED * _ints(benched)
-        + DEAD * _ints([acts.is_dead(tables.rules, each.parts) for each in fight.fighters]),
+        | BENCHED * _ints(benched)
+        | _ints([fate_of(tables.rules, each) for each in fight.fighters]),
         first_b=len(fight.places(Side.A)),
         size=size,
         teams=_ints([teams.number((each.side, each.team)) for each in fight.fighters]),
@@ -109,6 +111,7 @@ def cast_of(tables: Tables, plans: Plans, advice: Advice | None = None) -> Cast:
         reaches=_ints([move.reach for move in tables.moves.items]),
         policies=_ints([policies.POLICIES.index(plan.policy) for plan in plans]),
         targeting=_ints([TARGETING.index(plan.targets) for plan in plans]),
+        retreat=RETREATS.index(plans[Side.A].retreat),
         advice=advice or _no_advice(),
         clock=UNOPENED if fight.clock is None else tables.clocks.number(fight.clock),
         waiting=_ints([place in fight.waiting for place in range(size)]),

@@ -1,22 +1,26 @@
 """The layout of the tables, and how to look a row up.
 
-A creature's state is one integer: its kind, four flags, and a code for each part. A row is keyed
+A creature's state is one integer: its kind, six flags, and a code for each part. A row is keyed
 by states masked down to the parts that its rule reads. A change is the bits to flip.
 """
 
 from typing import NamedTuple
 
+from oddsmith.engine import fates
 from oddsmith.lab.kernels.source import Array, inlined
 from oddsmith.lab.tables.index import KEY, Index, has_key, record_of
 
-KIND, OUT, BENCHED, DEAD = 1023, 1 << 10, 1 << 11, 1 << 12
+KIND, BENCHED = 1023, 1 << 11
+OUT, DEAD, DYING, FLED = fates.OUT, fates.DEAD, fates.DYING, fates.FLED
+FATE = OUT | DEAD | DYING | FLED
 # One who has not come to this fight is OUT as well, and does not count among its side.
-AWAY, FIRST_FREE_BIT = 1 << 13, 14
+AWAY, FIRST_FREE_BIT = 1 << 13, 16
 ABSENT = OUT | BENCHED
 
 # A row's tag is its topic, plus TOPICS times the number of its clock, move or landing.
 OPEN, BEGIN, IDLE, BLOW, LAND, CLOSE, HEALTH, SETUP = range(1, 9)
 STARTING, KEEP, ENDING, AVAILABLE, PAY, PROMISE, PRICE, NERVE, WITHDRAW, TRIGGER = range(9, 19)
+WOUND, FLEE = 19, 20
 TOPICS = 32
 
 # Places in `masks`. CHANGING has the parts that have been seen to change. UPKEEP is 0 while nothing
@@ -24,7 +28,7 @@ TOPICS = 32
 # landing's mask is at LANDINGS plus its number. PROMISES_AT has the place of the first move's mask.
 BEGINNER, ACTOR, TARGET, LEADER, HEALTHY, SURVIVOR, SCHEMER = range(7)
 STARTER, KEEPER, ENDER, USER, PAYER, PRICED, NERVY, WITHDRAWN, TRIGGERER = range(7, 16)
-CHANGING, UPKEEP, TRIGGERS, PROMISES_AT, LANDINGS = range(16, 21)
+WOUNDABLE, FLEER, CHANGING, UPKEEP, TRIGGERS, PROMISES_AT, LANDINGS = range(16, 23)
 
 # A clock's number is 4 * its index, plus its side, plus NEW_ROUND if it begins a round. In place
 # of a clock there may be one of the others.
@@ -34,14 +38,14 @@ A_WON, B_WON, UNOPENED = -1, -2, -3
 # A row is its key, the count of its outcomes and one answer; then the outcomes, WIDTH cells each.
 # At the same places, `reals` holds the row's worth and each outcome's chance.
 COUNT, ANSWER, HEADER, WIDTH = KEY, KEY + 1, KEY + 2, 4
-SPREADS = IS_IDLE = SETUP_MOVE = IS_SPENT = LANDING = FLIPS = ANSWER
+SPREADS = IS_IDLE = SETUP_MOVE = IS_SPENT = IS_WOUNDED = LANDING = FLIPS = ANSWER
 # In `reals`, a BLOW row says here whether only the highest of such blows lands.
 COMPETES = 1
 # An outcome's first cell is for the alias method: its share of its column, and who has the rest.
 ALIAS, SHARE_BITS, ALIAS_BITS = 0, 40, 22
 NEXT_CLOCK = 1  # OPEN and CLOSE
 CHANGE, MAY_ACT, MARKS, NEXT_LANDING = 1, 2, 2, 3  # BEGIN and LAND
-LOSES_TURN = 1  # KEEP
+LOSES_TURN = IS_AWAY = 1  # KEEP and FLEE
 ON_TARGET, ON_ACTOR, RANK = 1, 2, 3  # BLOW and TRIGGER
 # A CLOSE row's key has how many are standing, and above these bits, how many are away.
 STANDING_BITS = 8

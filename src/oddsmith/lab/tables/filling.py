@@ -16,7 +16,7 @@ from oddsmith.engine.rules import Rules
 from oddsmith.engine.views import Watched
 from oddsmith.errors import RuleError
 from oddsmith.lab.tables import book as layout
-from oddsmith.lab.tables.book import AWAY, BENCHED, DEAD, KIND, OUT, TOPICS, Book
+from oddsmith.lab.tables.book import AWAY, BENCHED, DEAD, DYING, FLED, KIND, OUT, TOPICS, Book
 from oddsmith.lab.tables.codes import Codes, OverBudgetError
 from oddsmith.lab.tables.index import KEY
 from oddsmith.lab.tables.rows import Key, Row, Rows
@@ -103,11 +103,13 @@ class Tables:
             layout.NERVY: declared("nerve", "me") if rules.has_live_nerve else frozenset(),
             layout.WITHDRAWN: frozenset(fight.fighters[0].parts._fields),
             layout.TRIGGERER: declared("triggered", "me"),
+            layout.WOUNDABLE: declared("is_wounded", "me"),
+            layout.FLEER: declared("gets_away", "me"),
         }
         # For each move, the parts that `promise` has read of a target; and those in the last keys.
         self._promised = defaultdict[int, frozenset[str]](frozenset)
         self._keyed_by: dict[int, frozenset[str]] = {}
-        self._killers: dict[str, bool] = {}
+        self._fates: dict[str, int] = {}
         starts = [kind.parts for kind in self.codes.kinds]
         self._starts_with_upkeep = any(map(self.chances.needs_upkeep, starts))
         self._starts_with_triggers = any(map(self.chances.has_triggers, starts))
@@ -148,10 +150,16 @@ class Tables:
 
     def fighters_at(self, states: Sequence[int]) -> tuple[Fighter, ...]:
         return tuple(
-            fighter._replace(parts=self.codes.parts(state), benched=bool(state & BENCHED))
+            fighter._replace(
+                parts=self.parts_at(state), benched=bool(state & BENCHED), fled=bool(state & FLED)
+            )
             for fighter, state in zip(self.fight.fighters, states, strict=True)
             if not state & AWAY
         )
+
+    def parts_at(self, state: int) -> Parts:
+        """One who has fled is out only in the tables."""
+        return self.codes.parts(state & ~OUT if state & FLED else state)
 
     def number_of(self, effects: Effects) -> int:
         """The number of the landing in which these effects are sure."""
@@ -177,7 +185,8 @@ class Tables:
                 return Row([(p, flips(change), int(may), 0) for (may, change), p in begun])
             case layout.IDLE:
                 clock = self.clocks[number]
-                kinds = (k.parts for k in codes.kinds if k.side == clock.side and k.standing)
+                kinds = (k.parts for k in codes.kinds if k.side == clock.side)
+                kinds = (parts for parts in kinds if not parts.out)
                 return Row(answer=all(chances.begins_idly(clock, kind) for kind in kinds))
             case layout.CLOSE:
                 clock = self.clocks[number]
@@ -197,6 +206,10 @@ class Tables:
                 return self._landing(acts.as_turn_starts(self.rules, me))
             case layout.KEEP:
                 return Row([(p, int(not keeps), 0, 0) for keeps, p in chances.keepings(me)])
+            case layout.WOUND:
+                return Row(answer=acts.is_wounded(self.rules, me))
+            case layout.FLEE:
+                return Row([(p, int(is_away), 0, 0) for is_away, p in chances.escapes(me)])
             case layout.ENDING:
                 return self._landing(acts.as_turn_ends(self.rules, me))
             case layout.AVAILABLE:
@@ -275,16 +288,21 @@ class Tables:
 
     def _flips(self, state: int, me: Parts, change: Difference, rule: str) -> int:
         flips = self.codes.flips(state, change)
-        if (flips & OUT or me.out) and self._can_kill(rule):
-            dead = partial(acts.is_dead, self.rules)
-            flips |= DEAD if dead(altered(me, change)) != dead(me) else 0
+        if (flips & OUT or me.out) and (flags := self._fates_in_sight(rule)):
+            after = altered(me, change)
+            for flag, holds in ((DEAD, acts.is_dead), (DYING, acts.is_dying)):
+                if flags & flag and holds(self.rules, after) != holds(self.rules, me):
+                    flips |= flag
         return flips
 
-    def _can_kill(self, rule: str) -> bool:
-        if rule not in self._killers:
-            declared = self.rules.declared
-            self._killers[rule] = declared("counts_as_dead", "me") <= declared(rule, "me")
-        return self._killers[rule]
+    def _fates_in_sight(self, rule: str) -> int:
+        """The flags that a rule can change, since it declares all the parts that decide them."""
+        if rule not in self._fates:
+            declared = partial(self.rules.declared, role="me")
+            deciders = {DEAD: "counts_as_dead", DYING: "is_dying"}
+            seen = (flag for flag, its in deciders.items() if declared(its) <= declared(rule))
+            self._fates[rule] = sum(seen)
+        return self._fates[rule]
 
     def _landing(self, effects: Effects) -> Row:
         return Row(answer=self.number_of(effects))

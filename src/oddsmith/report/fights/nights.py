@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from oddsmith.engine.fight import Member
 from oddsmith.lab.night import Night
-from oddsmith.lab.tally import wilson
+from oddsmith.lab.tally import Cost, wilson
 from oddsmith.report.blocks import Bar, Block, Chart, Figures, Table, Text, notes
 from oddsmith.report.company import company
-from oddsmith.report.fights import questions
+from oddsmith.report.fights import costs, questions
 from oddsmith.report.fights.omissions import omissions
 from oddsmith.report.fights.verdicts import conduct, policy_of
 from oddsmith.report.result import Fields, Result
@@ -25,6 +25,7 @@ _COLUMNS = (
     "routed",
     "fallen",
     "room",
+    *Cost._fields,
 )
 
 
@@ -36,6 +37,10 @@ class Delve(Result):
     win: float
     interval: tuple[float, float]
     nobody_lost: float
+    somebody_dies: float | None
+    all_die: float | None
+    deaths: float | None
+    escaped: float
     marks: float
     encounters: list[Fields]
     members: list[Fields]
@@ -70,7 +75,9 @@ def delve(
     ]
     *_, doubts = each_doubts = doubts_by_encounter(night, party, foes)
     for encounter, so_far in zip(encounters, each_doubts, strict=True):
-        encounter.update(questions.sureness(night.rules, so_far))
+        cost = Cost(*(encounter[figure] for figure in Cost._fields))
+        paid = costs.cost_fields(night.rules, cost, encounter.nobody_lost)
+        encounter.update(paid, **questions.sureness(night.rules, so_far))
     win, nobody_lost = encounters[-1].cleared, encounters[-1].nobody_lost
     marks, members = sum(each.marks for each in encounters), list(_members(night))
     low, high = wilson(win, nights)
@@ -85,6 +92,11 @@ def delve(
         f"The party gets through about {percent(win)} of the time, "
         f"and with nobody lost {percent(nobody_lost)}."
     )
+    if night.rules.is_deadly:
+        is_alone, down = len(members) == 1, night.somebody_down / nights
+        who = members[0].name if is_alone else "the party"
+        headline = costs.in_a_sentence(cost, down, who, is_alone, "nights")
+        headline += f" The party gets through about {percent(win)} of the time."
     blocks: list[Block] = [
         *questions.opening(night.rules, doubts, headline, "The party", "gets through"),
         *left_out.blocks,
@@ -113,7 +125,7 @@ def delve(
         method="sampled",
         win=win,
         interval=(low, high),
-        nobody_lost=nobody_lost,
+        **paid,
         marks=marks,
         encounters=encounters,
         members=members,
@@ -136,10 +148,12 @@ def _details(encounters: Sequence[Fields]) -> Iterator[str]:
     if worst.lost and encounters[1:]:
         where = worst.room or f"encounter {number}"
         yield f"More parties are lost at {where}, {worst.name}, than at any other."
+    if escaped := encounters[-1].escaped:
+        yield f"{percent(escaped)} of nights end with somebody running away."
     if stuck := sum(each.stalemate + each.unfinished for each in encounters):
         yield f"{percent(stuck)} of nights stop at a fight that does not end."
     if routs := sum(each.routed for each in encounters):
-        yield f"Flight ends {percent(routs / sum(each.reached for each in encounters))} of fights."
+        yield f"A rout ends {percent(routs / sum(each.reached for each in encounters))} of fights."
 
 
 def _members(night: Night) -> Iterator[Fields]:

@@ -37,11 +37,11 @@ def page(
     shown = [row for row in rows if not (row.trivial and trivial)]
     most = most_counted(party)
     return [
-        Text(_headline(rows), "lead"),
+        Text(_headline(rules, rows), "lead"),
         Text(f"{title}, under {rules.title} rules. The party is {_party(party)}."),
         *questions.asking(rules, asked),
-        *([_table(shown, most)] if shown else []),
-        *([_chart(shown)] if shown else []),
+        *([_table(rules, shown, most)] if shown else []),
+        *([_chart(rules, shown)] if shown else []),
         *([Text(_in_a_line(trivial, most))] if trivial else []),
         *_section("What makes them deadly", _reasons(rows)),
         *_section(f"{_UNCOUNTED} Not counted, and may matter", _left_out(rules, party, rows)),
@@ -50,13 +50,15 @@ def page(
     ]
 
 
-def _headline(rows: Sequence[Fields]) -> str:
+def _headline(rules: Rules, rows: Sequence[Fields]) -> str:
     if not rows:
         return "Nothing could be ranked."
     deadly = [row for row in rows if _worst(row) < 0.5]
     unsure = sum(row.unsure for row in rows)
     of_all = counted(len(rows), "fight")
     doubt = f"Unsure: {unsure:,} of {of_all} may turn on the questions below. " if unsure else ""
+    if rules.is_deadly:
+        return doubt + _cost(rows, len(deadly))
     if not deadly:
         hardest = (
             f"The hardest is {rows[0].label}, which it beats {_wins(rows[0], '')} of the time."
@@ -69,6 +71,38 @@ def _headline(rows: Sequence[Fields]) -> str:
     worst = "deadliest are" if deadly[1:] else "deadliest is"
     share = f"{len(deadly):,} of {of_all}"
     return f"{doubt}The odds {are} against the party in {share}. The {worst} {listed(names)}."
+
+
+def _cost(rows: Sequence[Fields], lost: int) -> str:
+    """In how many fights somebody is likely to die, and which are the worst."""
+    deadly = [row for row in rows if worst_deaths(row) >= 0.5]
+    first = f"{rows[0].room or rows[0].label} (somebody dies in {_dying(rows[0], '')})"
+    if not deadly:
+        is_sure = not any(row.missing or (row.unsure and not _has_a_range(row)) for row in rows)
+        safe = "The party is likely to survive each fight whole. " if is_sure else ""
+        return f"{safe}The deadliest is {first}."
+    may = any(row.somebody_dies_range[0] < 0.5 for row in deadly if row.unsure)
+    names = [first, *(row.room or row.label for row in deadly[1:_MOST_NAMED])]
+    return (
+        f"Somebody {'may well' if may else 'is likely to'} die in {len(deadly):,} of "
+        f"{counted(len(rows), 'fight')}"
+        + (f", and the odds {'may be' if may else 'are'} against a win in {lost:,}" if lost else "")
+        + f". The deadliest {'are' if deadly[1:] else 'is'} {listed(names)}."
+    )
+
+
+def worst_deaths(row: Fields) -> float:
+    """The chance that somebody dies; or if the row is unsure, the most that it can be."""
+    return float(row.somebody_dies_range[1] if row.unsure else row.somebody_dies)
+
+
+def _dying(row: Fields, mark: str = "?") -> str:
+    return _span(row.somebody_dies_range, mark) if row.unsure else percent(row.somebody_dies)
+
+
+def _going_down(row: Fields) -> str:
+    least, most = row.nobody_lost_range
+    return _span((1 - most, 1 - least), "?") if row.unsure else percent(1 - row.nobody_lost)
 
 
 def _worst(row: Fields) -> float:
@@ -105,14 +139,15 @@ def _span(least_and_most: Sequence[float], mark: str) -> str:
     return f"{low} to {high}{mark}" if low != high else f"{low}{mark}"
 
 
-def _table(rows: Sequence[Fields], most: int) -> Table:
+def _table(rules: Rules, rows: Sequence[Fields], most: int) -> Table:
+    cost = {"One goes down": list(map(_going_down, rows))}
+    if rules.is_deadly:
+        cost["One dies"] = list(map(_dying, rows))
+        cost["All die"] = [percent(row.all_die) for row in rows]
     columns = {
         "Fight": list(map(_marked, rows)),
+        **cost,
         "Party wins": list(map(_wins, rows)),
-        "Loses nobody": [
-            _span(row.nobody_lost_range, "?") if row.unsure else percent(row.nobody_lost)
-            for row in rows
-        ],
         "If none flee": list(map(_if_none_flee, rows)),
         "No end": [percent(row.stalemate) if row.stalemate >= 0.005 else "" for row in rows],
         "Can take": [_can_take(row, most) for row in rows],
@@ -152,7 +187,7 @@ def _in_a_line(trivial: Sequence[Fields], most: int) -> str:
     return f"{lead}: {some_of(list(map(named, trivial)), _MOST_IN_A_LINE)}."
 
 
-def _chart(rows: Sequence[Fields]) -> Chart:
+def _chart(rules: Rules, rows: Sequence[Fields]) -> Chart:
     shown = rows[:_MOST_CHARTED]
     # Two of one name would be drawn as one bar.
     names = distinct_names([shorten(row.label, _LONGEST_LABEL, placeholder="…") for row in shown])
@@ -162,8 +197,10 @@ def _chart(rows: Sequence[Fields]) -> Chart:
             (name, 1 - (row.nobody_lost_range[0] if row.unsure else row.nobody_lost))
             for name, row in both
         ],
-        "The party does not win": [(name, 1 - _worst(row)) for name, row in both],
     }
+    if rules.is_deadly:
+        series["Somebody dies"] = [(name, worst_deaths(row)) for name, row in both]
+    series["The party does not win"] = [(name, 1 - _worst(row)) for name, row in both]
     title = f"The {len(shown)} deadliest" if rows[len(shown) :] else "The danger"
     at_worst = ", at worst" if any(row.unsure for row in shown) else ""
     return Chart(title + at_worst, "", "", series, "ranking")
@@ -180,8 +217,12 @@ def _briefly(name: str, texts: Sequence[str]) -> str:
     return f"{name}: {short}"
 
 
+def _is_costly(row: Fields) -> bool:
+    return row.win < SAFE or (row.somebody_dies or 0) > 1 - SAFE
+
+
 def _reasons(rows: Sequence[Fields]) -> list[str]:
-    able = [row for row in rows if row.abilities and row.win < SAFE]
+    able = [row for row in rows if row.abilities and _is_costly(row)]
     return [_briefly(row.name, row.abilities) for row in able[:_MOST_EXPLAINED]]
 
 

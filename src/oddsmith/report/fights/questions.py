@@ -90,16 +90,18 @@ def opening(rules: Rules, doubts: Doubts, headline: str, party: str, verb: str) 
 
 def _lead(party: str, verb: str, doubts: Doubts) -> str:
     """The first sentences of an unsure result: its range, and its gravest question."""
-    (low, few), (high, many), first = doubts.lowest, doubts.highest, doubts.questions[0]
+    (low, few, deadliest), (high, many, safest) = doubts.lowest, doubts.highest
     if high - low > UNSURE:
         told = f"{party} {verb} from {percent(low)} to {percent(high)} of the time."
+    elif safest - deadliest > UNSURE:
+        told = f"Somebody dies from {percent(1 - safest)} to {percent(1 - deadliest)} of the time."
     elif many - few > UNSURE:
         told = f"{party} loses nobody from {percent(few)} to {percent(many)} of the time."
     else:
         told = (
             f"{party} {verb} {percent(low)} of the time, but only if we leave out something grave."
         )
-    return f"Unsure: {told} {_with_owner(first)}"
+    return f"Unsure: {told} {_with_owner(doubts.questions[0])}"
 
 
 def _with_owner(weighed: Weighed) -> str:
@@ -114,7 +116,7 @@ def asking(rules: Rules, questions: Sequence[Weighed], most: int = _MOST_ASKED) 
         fields = _weighed_fields(rules, weighed)
         none = NOBODY if isinstance(weighed.asked.owner, Attendance) else IGNORE_IT
         choices = {
-            it.letter: _choice(it.words or none, odds, not at)
+            it.letter: _choice(it.words or none, odds, not at, rules)
             for at, (it, odds) in enumerate(zip(fields.readings, weighed.odds, strict=True))
         }
         quote = shorten(fields.text, _LONGEST_QUOTE, placeholder="…")
@@ -129,10 +131,12 @@ def asking(rules: Rules, questions: Sequence[Weighed], most: int = _MOST_ASKED) 
         )
 
 
-def _choice(words: str, odds: Odds, is_the_guess: bool) -> str:
+def _choice(words: str, odds: Odds, is_the_guess: bool, rules: Rules) -> str:
     guess = " (our guess)" if is_the_guess else ""
-    figures = f"wins {percent(odds.win)}, nobody lost {percent(odds.nobody_lost)}"
-    return f"{words}{guess}: {figures}"
+    cost = f"nobody lost {percent(odds.nobody_lost)}"
+    if rules.is_deadly:
+        cost = f"somebody dies {percent(1 - odds.nobody_dies)}"
+    return f"{words}{guess}: wins {percent(odds.win)}, {cost}"
 
 
 def small_print(questions: Iterable[Weighed]) -> str:

@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 
 from oddsmith.engine.answers import with_guesses
 from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
+from oddsmith.lab.tally import Cost
 from oddsmith.report.blocks import Figures
 from oddsmith.report.company import company
-from oddsmith.report.fights import questions
+from oddsmith.report.fights import costs, questions
 from oddsmith.report.fights.omissions import weighty_notes
-from oddsmith.report.fights.prep_page import page
+from oddsmith.report.fights.prep_page import page, worst_deaths
 from oddsmith.report.result import Fields, Result
 from oddsmith.rosters.adventure import Met
 from oddsmith.rosters.counts import says_several
@@ -21,10 +23,10 @@ from oddsmith.studies.threats import Threat
 
 # A fight is trivial if, even at its worst and with no routs, these are the party's least chances.
 _SURE_TO_WIN, _SURE_TO_LOSE_NOBODY = 0.95, 0.7
-_A_FEW = 4
+_SELDOM_DEADLY, _A_FEW = 0.05, 4
 _COLUMNS = (
     *("room", "name", "number", "win", "nobody_lost", "win_without_routs", "can_take", "unsure"),
-    *("can_take_without_routs", "trivial"),
+    *("can_take_without_routs", "trivial", *Cost._fields),
 )
 
 Foes = tuple[Member, ...]
@@ -85,8 +87,8 @@ def prep(
     ]
     outside -= {foes for _, foes in in_rooms}
     fights = [*in_rooms, *((row, foes) for foes, row in alone.items() if foes in outside)]
-    fights.sort(key=lambda fight: _danger(fight[0]))
-    creatures = sorted(alone.values(), key=_danger)
+    fights.sort(key=lambda fight: _danger(rules, fight[0]))
+    creatures = sorted(alone.values(), key=partial(_danger, rules))
     rooms = [row for row, _ in fights if row.room]
     _tell_apart([*creatures, *rooms])
     asked = _gravest(doubts for _, foes in fights if (doubts := sound[foes].doubts))
@@ -105,8 +107,11 @@ def prep(
     )
 
 
-def _danger(row: Fields) -> tuple[float, float]:
-    return row.win_range[0] if row.unsure else row.win, row.nobody_lost
+def _danger(rules: Rules, row: Fields) -> tuple[float, ...]:
+    """The lower, the deadlier: by deaths where the rules count them, and an unsure row at worst."""
+    wins = row.win_range[0] if row.unsure else row.win
+    deaths = [-worst_deaths(row)] if rules.is_deadly else []
+    return *deaths, wins, row.nobody_lost
 
 
 def _gravest(doubts: Iterable[Doubts]) -> list[Weighed]:
@@ -134,6 +139,8 @@ def _row(rules: Rules, foes: Foes, threat: Threat, room: Met | None = None) -> F
     is_one_of_several = len(foes) == 1 and says_several(foes[0].creature.counted_name)
     if is_one_of_several and not foes[0].creature.head_count:
         is_easy = is_easy and (threat.can_take_without_routs or 0) >= _A_FEW
+    dying = 1 - doubts.highest.nobody_dies, 1 - doubts.lowest.nobody_dies
+    is_easy = is_easy and not (rules.is_deadly and dying[1] > _SELDOM_DEADLY)
     missing = list(room.missing) if room else []
     return Fields(
         name=(company(foes) if room and is_one_kind else _name(foes)) or "Unnamed",
@@ -145,7 +152,8 @@ def _row(rules: Rules, foes: Foes, threat: Threat, room: Met | None = None) -> F
         win=tally.win,
         loss=tally.loss,
         stalemate=tally.stalemate,
-        nobody_lost=tally.nobody_down[0],
+        **costs.of_a_fight(rules, tally),
+        somebody_dies_range=dying if rules.knows_death else None,
         nobody_lost_range=(doubts.lowest.nobody_lost, doubts.highest.nobody_lost),
         routed=tally.routed,
         win_without_routs=steadfast,

@@ -13,7 +13,7 @@ from oddsmith.lab.judge import Judge
 from oddsmith.lab.simulator.sampler import MOST_ROUNDS
 from oddsmith.lab.tally import NEGLIGIBLE, NO_BOUNDS, Tally
 from oddsmith.report.blocks import Bar, Block, Chart, Figures, Table, Text, notes
-from oddsmith.report.fights import questions
+from oddsmith.report.fights import costs, questions
 from oddsmith.report.fights.casualties import casualties, marks_can_repeat, members_of
 from oddsmith.report.fights.first_moves import advice_for, points
 from oddsmith.report.fights.omissions import omissions
@@ -46,6 +46,11 @@ class Verdict(Result):
     left: Fields | None
     members: list[Fields]
     nobody_lost: float
+    somebody_dies: float | None
+    all_die: float | None
+    deaths: float | None
+    escaped: float
+    retreats: list[Fields]
     routed: float
     win_without_routs: float | None
     targeting: list[Fields]
@@ -82,9 +87,16 @@ def verdict(
     ends += [(end, chance) for end, chance in undecided if chance]
     advice = advice_for(judge, names)
     steadfast = judge.win_without_routs(tally)
+    retreats = costs.retreats(judge, tally, names[0])
+    headline = _headline(names, tally, fight)
+    if judge.rules.is_deadly and tally.stalemate < 1:
+        down, is_alone = 1 - tally.nobody_down[Side.A], len(fight.places(Side.A)) == 1
+        who = names[0] if is_alone else "side A"
+        cost = costs.in_a_sentence(tally.cost, down, who, is_alone, "fights")
+        headline = f"{cost} {headline}"
     opening = [
         *(_story(story, judge.seed) if story is not None else ()),
-        *questions.opening(judge.rules, doubts, _headline(names, tally, fight), names[0], "wins"),
+        *questions.opening(judge.rules, doubts, headline, names[0], "wins"),
         *left_out.blocks,
     ]
     blocks: list[Block] = [
@@ -93,6 +105,7 @@ def verdict(
         *map(Text, _details(judge, names, tally, targeting)),
         Table(("", "", ""), [(end, percent(chance), Bar(chance)) for end, chance in ends]),
         Chart(f"{names[0]} against {names[1]}", "", "Chance", {"": ends}, "ranking"),
+        *retreats.blocks,
         *advice.blocks,
         *([] if fight.is_duel else [casualties(judge, tally)]),
         *notes(
@@ -116,7 +129,8 @@ def verdict(
         first_moves=advice.first_moves,
         left=None if sampled else Fields(a=Fields(tally.left[0]), b=Fields(tally.left[1])),
         members=list(members_of(judge, tally)),
-        nobody_lost=tally.nobody_down[Side.A],
+        **costs.of_a_fight(judge.rules, tally),
+        retreats=retreats.rows,
         routed=tally.routed,
         win_without_routs=steadfast,
         targeting=[Fields(a=a, b=b, win=each.win) for (a, b), each in targeting.items()],
@@ -167,8 +181,8 @@ def _headline(names: list[str], tally: Tally, fight: Fight) -> str:
 def _routs(name: str, tally: Tally, steadfast: float | None) -> Iterator[str]:
     if steadfast is not None and flight_decides(tally.win, steadfast):
         yield (
-            f"Flight ends {percent(tally.routed)} of fights. "
-            f"If nobody flees, {name} wins {percent(steadfast)}."
+            f"A rout ends {percent(tally.routed)} of fights. "
+            f"If no foe flees, {name} wins {percent(steadfast)}."
         )
 
 
@@ -190,10 +204,15 @@ def _details(
         yield f"{percent(tally.unfinished)} were cut off after {MOST_ROUNDS:,} rounds."
     if tally.fights and judge.bounds:
         yield _bounds(names[0], *judge.bounds)
+    if tally.cost.escaped:
+        yield f"{percent(tally.cost.escaped)} of fights are lost with somebody getting away."
     if not judge.fight.is_duel:
-        yield f"{names[0]} loses nobody {percent(tally.nobody_down[0])} of the time."
+        if not judge.rules.is_deadly:
+            yield f"{names[0]} loses nobody {percent(tally.nobody_down[0])} of the time."
         return
-    if any(tally.dead):
+    if judge.rules.is_deadly:
+        yield f"{names[1]} dies in {percent(tally.dead[Side.B])} of fights."
+    elif any(tally.dead):
         a, b = map(percent, tally.dead)
         yield f"{names[0]} dies in {a} of fights, and {names[1]} in {b}."
     for name, left, marks in zip(names, tally.left, tally.marks, strict=True):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from oddsmith.front import Command, hint
-from oddsmith.lab.tally import NEGLIGIBLE
+from oddsmith.lab.tally import NEGLIGIBLE, Cost
 from oddsmith.report.blocks import Block, Figures, Text, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.studies.bouts import Outcome
@@ -28,6 +28,8 @@ _FIGURES = (
     "unsure",
     "routed",
     "win_without_routs",
+    "nobody_lost",
+    *Cost._fields,
 )
 _UNDECIDED = {"stalemate": "Stalemate", "unfinished": "Unfinished"}
 

@@ -56,7 +56,7 @@ def trend(
             *(_doubts(dials, outcomes) if until or len(dials) > 1 else ()),
             *most_stalemates([(row.name, row.outcome) for row in judged]),
             _chart(judged),
-            _table(judged),
+            _table(judged, rules),
             *notes(_luck([row.outcome for row in judged])),
         ]
     options = listed(dial.label for dial in dials if dial.is_an_option)
@@ -147,9 +147,11 @@ def _chart(rows: Sequence[_Row]) -> Chart:
     return Chart(title, "", "Side A wins", series, "ranking")
 
 
-def _table(rows: Sequence[_Row]) -> Table:
+def _table(rows: Sequence[_Row], rules: Rules) -> Table:
     outcomes = [row.outcome for row in rows]
     columns = {"win": "A wins", "loss": "B wins", **undecided(outcomes)}
+    if rules.is_deadly:
+        columns["somebody_dies"] = "One of A dies"
     is_known = all(each.win_without_routs is not None for each in outcomes)
     if is_known and any(map(_is_won_by_routs, outcomes)):
         columns["win_without_routs"] = "If none flee"

@@ -133,7 +133,9 @@ def read_actor(entry: object, rules: OddRules) -> Creature:
         inventory.is_full = sum(_slots(item.system) for item in actor.items) >= (limit or SLOTS)
     else:
         inventory.armor = max(inventory.armor, system.armor)
-    return inventory.carried_by(actor.name, hp, *scores.values())
+    meters = (system.abilities.STR, system.abilities.DEX, system.abilities.WIL)
+    full = [min(system.hp.max or 0, MOST_HP), *(min(it.max or 0, MOST_SCORE) for it in meters)]
+    return inventory.carried_by(actor.name, [hp, *scores.values()], full)
 
 
 def _score(meter: _Meter, least: int, most: int, name: str) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from oddsmith.games.abilities.phrases import MOST_USES, uses_in_words
-from oddsmith.games.odd.creature import UNARMED, Creature, Move
+from oddsmith.games.odd.creature import SCORES, UNARMED, Creature, Move
 from oddsmith.games.odd.signatures import OddRules
 from oddsmith.games.odd.text.moves import write_move
 from oddsmith.games.odd.text.stat_lines import read_pieces
@@ -48,8 +48,13 @@ class Inventory:
                 described(f"{name} ({limit[0]})" if limit and not attack else name, text)
             )
 
-    def carried_by(self, name: str, hp: int, strength: int, dex: int, wil: int) -> Creature:
-        """As in Cairn, panic or a full inventory leaves 0 HP, and panic impairs every attack."""
+    def carried_by(self, name: str, scores: Sequence[int], full: Sequence[int | None]) -> Creature:
+        """The character with these HP, STR, DEX and WIL, now and in full.
+
+        As in Cairn, panic or a full inventory leaves 0 HP, and panic impairs every attack.
+        """
+        hp, strength, dex, wil = scores
+        most = dict(zip(("hp", *SCORES.values()), full, strict=True))
         has_no_hp = self.panicked or self.is_full
         creature = Creature(
             name=tidy(name),
@@ -61,6 +66,8 @@ class Inventory:
             moves=tuple(self.moves),
             not_counted=tuple(dict.fromkeys(filter(None, map(tidy, self.notes)))),
         )
+        # No rest would give back the HP that panic or a load takes.
+        creature = creature.with_full(most | {"hp": None} if has_no_hp else most)
         if has_no_hp:
             cause = "is panicked" if self.panicked else "has a full inventory"
             creature = replace(creature, warnings=(f"{cause}, and so has 0 HP instead of {hp}",))

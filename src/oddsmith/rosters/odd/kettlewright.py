@@ -40,6 +40,7 @@ def _unescaped(given: object) -> object:
 
 
 _Text = Annotated[str, BeforeValidator(_unescaped)]
+_FullScore = Annotated[int | None, Field(ge=0, le=MOST_SCORE)]
 _Count = Annotated[int | None, BeforeValidator(lambda given: None if given == "" else given)]
 
 
@@ -69,6 +70,10 @@ class _Character(BaseModel):
     strength: Annotated[int, Field(ge=1, le=MOST_SCORE)]
     dexterity: Annotated[int, Field(ge=0, le=MOST_SCORE)]
     willpower: Annotated[int, Field(ge=0, le=MOST_SCORE)]
+    hp_max: Annotated[int | None, Field(ge=0, le=MOST_HP)] = None
+    strength_max: _FullScore = None
+    dexterity_max: _FullScore = None
+    willpower_max: _FullScore = None
     items: Annotated[list[_Item], BeforeValidator(_list)] = []
     containers: Annotated[list[_Container], BeforeValidator(_list)] = []
     pets: Annotated[list[_Pet], BeforeValidator(_list)] = []
@@ -110,7 +115,8 @@ def read_character(entry: object, rules: OddRules) -> Creature:
     inventory.notes += ["deprived"] if character.deprived else []
     custom = character.name.lower() in ("", "custom") and character.custom_name
     scores = (character.hp, character.strength, character.dexterity, character.willpower)
-    return inventory.carried_by(custom or character.name, *scores)
+    full = (character.strength_max, character.dexterity_max, character.willpower_max)
+    return inventory.carried_by(custom or character.name, scores, (character.hp_max, *full))
 
 
 def _is_full(character: _Character) -> bool:

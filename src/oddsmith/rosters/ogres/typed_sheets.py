@@ -130,8 +130,6 @@ def character_of(given: dict[str, Fact], notes: list[str]) -> Character:
         )
     if "ac" not in given:
         raise UnreadableError(f"{name or 'The sheet'} has no AC. Add a line like 'AC 5'.")
-    if min(healths) < max(healths):
-        notes.append(f"its full Vitality of {max(healths)}")
     if dice := given.get("hit_dice"):
         if "level" in given:
             notes.append(f"{dice.text} {dice.value}")
@@ -155,7 +153,7 @@ def character_of(given: dict[str, Fact], notes: list[str]) -> Character:
         entries=tuple(entries),
         not_counted=(*spells_noted(entries), *notes, *_without_effect(given)),
         warnings=() if any(fact.field in ATTACKS for fact in given.values()) else (NO_ATTACK,),
-    )
+    ).with_full({"vitality": max(healths)})
 
 
 def _tiers(given: dict[str, Fact]) -> dict[str, str]:

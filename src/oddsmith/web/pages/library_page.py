@@ -41,6 +41,8 @@ def inputs(form: Form) -> Values:
         if form.do == "forget":
             library.remove(form.to)
             form.tell("filter", f"{form.to} is removed.")
+        elif form.do in ("rest", "week"):
+            form.tell("filter", *str(library.rest(form.to, week=form.do == "week")).splitlines())
     read = editing.Paste([], [])
     with form.beside("paste"):
         read = editing.read_paste(rules, form["paste"])
@@ -128,11 +130,11 @@ def _listing(form: Form) -> Values:
         found = library.entries()
         entries = [each for each in found.entries if wanted in fold(f"{each.name} {each.kind}")]
         form.tell("filter", *found.warnings)
-    adventures = (each.name for each in entries[:_MOST_CARDS] if each.kind == "adventure")
+    groups = (each.name for each in entries[:_MOST_CARDS] if each.kind in ("adventure", "party"))
     return {
         "entries": entries[:_MOST_CARDS],
         "more_entries": len(entries[_MOST_CARDS:]),
-        "bestiaries": {name: editing.creatures_in(name) for name in adventures},
+        "bestiaries": {name: editing.creatures_in(name) for name in groups},
     }
 
 

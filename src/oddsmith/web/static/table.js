@@ -71,6 +71,7 @@ function showTheLatest() {
 const outbox = new Outbox(table.dataset.key, async (letter, taken, answer) => {
   if (taken) {
     for (const [id, value] of letter.used) clear(byId(id), value);
+    if (answer.message) say(answer.message, { name: "kept", trouble: false, choices: { "Open the library": () => location.assign("/library") } });
     for (const warning of answer.warnings) say(warning);
     unsay("refused");
   } else {
@@ -109,10 +110,11 @@ function stepOf(button) {
 }
 
 function otherChangeOf(button) {
-  const { to, faces } = button.dataset;
+  const { to, faces, party } = button.dataset;
   const body = JSON.parse(button.dataset.body ?? "{}");
   if (to === "answers") body.question = button.closest("[data-question]").dataset.question;
   if (to === "undo" || to === "redo") body.seen = Number(table.dataset.revision);
+  if (party) body.party = byId(party).value;
   // A phone's number pad has a point or a comma, and no space.
   if (faces) body.faces = byId(faces).value.replaceAll(".", ",");
   return { to, body, fields: faces ? [byId(faces)] : [] };
@@ -128,7 +130,7 @@ function isABounce(button, { clientX: x, clientY: y, detail }) {
 function press(button, event) {
   if (isABounce(button, event)) return say("A second tap so soon was ignored.", { name: "ignored", trouble: false });
   unsay("ignored");
-  const typed = byId(button.dataset.reads ?? button.dataset.faces);
+  const typed = byId(button.dataset.reads ?? button.dataset.faces ?? button.dataset.party);
   if (typed && !typed.value.trim()) return typed.focus();
   const { to, body, fields } = button.dataset.kind ? stepOf(button) : otherChangeOf(button);
   const label = button.firstChild.textContent.trim();

@@ -43,6 +43,7 @@ class Card(NamedTuple):
     is_shown: bool = False
     is_offered: bool = False
     is_taken: bool = False
+    has_fled: bool = False
 
 
 def groups(snapshot: Snapshot, seat: Seat, creatures: Sequence[Fields]) -> dict[str, list[Card]]:
@@ -75,6 +76,7 @@ def _card(snapshot: Snapshot, seat: Seat, place: int, creature: Fields, armed: b
         checks=game.checks(fighter.creature),
         line=". ".join([game.write(fighter.creature), *notes]),
         bench=[fight.fighters[other].name for other in fight.bench_of(place)],
+        has_fled=fighter.fled,
         is_shown=fighter.name in shown.creatures,
         is_offered=fighter.name in shown.offered,
         is_taken=seat.holder_of(fighter.name) is not None,

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Request
 from pydantic import Field, JsonValue
 from starlette.concurrency import run_in_threadpool
 
-from oddsmith.api import play
+from oddsmith.api import library, play
 from oddsmith.errors import blamed
 from oddsmith.report import scenes
 from oddsmith.table import carry_over, exchange, session
@@ -58,8 +58,8 @@ class Change(RequestBody):
 
 
 class Step(Change):
-    """`kind` is move, switch, test, auto, set, note, add, remove, skip or turn, as in
-    `oddsmith play`; or hurt, heal or unnote. A move is refused unless `turn` is the `turn_id` now.
+    """`kind` is move, switch, flee, test, auto, set, hurt, note, add, remove, skip or turn, as in
+    `oddsmith play`; or heal or unnote. A move is refused unless `turn` is the `turn_id` now.
 
     One that `holds` is saved among the fight's `questions` if it must ask: whether an effect is
     invoked, or for a die of one who throws their own. A player's step always holds.
@@ -109,6 +109,13 @@ class SeatChoice(Change):
     who: Short = ""
     plays: bool = True
     own_dice: bool | None = None
+
+
+class Keeping(Change):
+    """Side A's survivors are to be kept in the library as this `party`, after a `rest`."""
+
+    party: Short
+    rest: Short = "none"
 
 
 class Import(RequestBody):
@@ -208,6 +215,13 @@ def settings(name: str, given: Settings, device: Device) -> Json:
     if given.in_play:
         session.open_to_players(name)
     return _seen(session.arrange(name, edit, given.terms(device)), device)
+
+
+@router.post("/{name}/keep")
+def keep(name: str, given: Keeping) -> Json:
+    """Keep the party in the library. `message` says how it now stands."""
+    change = library.keep_party(name, given.party, rest=given.rest)
+    return {**change.to_json(), "message": str(change)}
 
 
 @router.post("/{name}/seat")

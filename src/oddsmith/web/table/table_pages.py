@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse, PlainTextResponse, RedirectResponse,
 from starlette.concurrency import run_in_threadpool
 
 from oddsmith import registry
-from oddsmith.api import library, play
+from oddsmith.api import library, parties, play
 from oddsmith.errors import DamagedError, OddsmithError
 from oddsmith.report import scenes
 from oddsmith.table import carry_over, in_play, journal
@@ -82,6 +82,7 @@ def fight(request: Request, name: str, device: Viewer) -> Response:
         game=snapshot.rules.game,
         is_shared=bool(request.app.state.links.tokens),
         in_play=in_play.fight(),
+        party=parties.usual_name(snapshot) if seat.is_game_master and scene.winner else "",
         is_a_preview=device != device_of(request),
         kept=library.names(snapshot.rules) if seat.is_game_master else [],
     )

@@ -8,10 +8,8 @@ from oddsmith.games.abilities.riders import MUST_REST, Rider, effects_of
 from oddsmith.games.abilities.uses import spending
 from oddsmith.games.damage import Damage
 from oddsmith.games.odd.creature import SCORES, Move, Parts
-from oddsmith.games.odd.rules.wounds import with_strength_lost
+from oddsmith.games.odd.rules.wounds import ALL_THE_REST, with_strength_lost
 from oddsmith.games.odd.signatures import OddRules
-
-_ALL_THE_REST = 1000
 
 
 def use_of(rules: OddRules, move: Move, harm: float = 0) -> Use:
@@ -115,7 +113,7 @@ def kill(rules: OddRules, me: Parts, amount: None, dice: Dice) -> Changes:
 def if_felled(rules: OddRules, me: Parts, amount: None, dice: Dice) -> Changes:
     """What is critical reaches one who failed a STR save. The dead are past it."""
     if me.spared or not me.strength:
-        return {"avoid": _ALL_THE_REST}
+        return {"avoid": ALL_THE_REST}
     dice.announce("takes critical damage")
     return {}
 

@@ -5,15 +5,19 @@ from dataclasses import replace
 from oddsmith.engine.contract import Side, reads
 from oddsmith.games.abilities.traits import FEARLESS, MINDLESS, RISES, STRUGGLES
 from oddsmith.games.abilities.triggers import has_an_entrance, traits_in_force
+from oddsmith.games.abilities.uses import spent_by
 from oddsmith.games.odd.creature import STRUGGLE, UNARMED, Creature, Move, Parts
 from oddsmith.games.odd.signatures import OddRules
 
 
 def start(rules: OddRules, creature: Creature, side: Side) -> Parts:
     """A creature's parts as a fight begins."""
-    is_mindless = not creature.wil and rules.has_abilities_on
+    is_mindless = not creature.full_of("wil") and rules.has_abilities_on
     lasting = [each for each in creature.traits if each != STRUGGLES]
     traits, known = traits_in_force(lasting, rules.options.given), _in_force(rules, creature)
+    is_sapped = any(
+        part in ("dex", "wil") and not getattr(creature, part) for part, _ in creature.full
+    )
     blows = (move.blows * (move.damage.highest if move.damage else 2 * move.flat) for move in known)
     return Parts(
         hp=creature.hp,
@@ -24,13 +28,18 @@ def start(rules: OddRules, creature: Creature, side: Side) -> Parts:
         types=creature.types,
         detachment=creature.detachment,
         player=side == Side.A,
-        full_strength=creature.strength,
-        full_hp=creature.hp,
-        full_dex=creature.dex,
-        full_wil=creature.wil,
+        full_strength=creature.full_of("strength"),
+        full_hp=creature.full_of("hp"),
+        full_dex=creature.full_of("dex"),
+        full_wil=creature.full_of("wil"),
         traits=(*traits, FEARLESS, MINDLESS) if is_mindless else traits,
         menace=max([4, *blows]) // 2,
-        rises_with=(creature.hp, creature.strength) if RISES in traits else (),
+        spent=spent_by(known),
+        out=is_sapped,
+        spared=is_sapped,
+        rises_with=(creature.full_of("hp"), creature.full_of("strength"))
+        if RISES in traits
+        else (),
         has_entered=not has_an_entrance(traits),
     )
 

@@ -11,6 +11,7 @@ from oddsmith.engine.options import whole
 from oddsmith.errors import IllegalMoveError
 from oddsmith.games.abilities import at_the_table
 from oddsmith.games.abilities.at_the_table import set_condition, shown_conditions, shown_traits
+from oddsmith.games.abilities.uses import spent_of
 from oddsmith.games.odd.creature import SAVES, SCORES, Creature, Move, Parts
 from oddsmith.games.odd.rules.accuracy import chain_of
 from oddsmith.games.odd.rules.effects import score_for
@@ -111,12 +112,30 @@ def carry(rules: OddRules, me: Parts, rest: str) -> Changes:
     lasting: Changes = {part: getattr(me, part) for part in _LASTING}
     lasting = {**lasting, "armor": me.armor + me.armor_lost}
     if rest == "week" and me.strength:
-        return {**lasting, **_restored(me, *_RESTORABLE), "out": False, "spared": False}
+        return {
+            **lasting,
+            **_restored(me, *_RESTORABLE),
+            "out": False,
+            "spared": False,
+            "spent": (),
+        }
     lasting = {**lasting, "spent": me.spent}
     nothing_is_gone = all(getattr(me, it) or not getattr(me, f"full_{it}") for it in _RESTORABLE)
     if rest == "short" and (not me.out or (me.spared and nothing_is_gone)):
         return {**lasting, **_restored(me, "hp"), "out": False, "spared": False}
     return lasting
+
+
+def written_down(rules: OddRules, creature: Creature, me: Parts) -> Creature:
+    """Its scores now and in full, its Armor, and the uses that it has left."""
+    worn = replace(
+        creature,
+        **{part: getattr(me, part) for part in _RESTORABLE},
+        armor=me.armor + me.armor_lost,
+        detachment=me.detachment,
+        moves=tuple(replace(move, spent=spent_of(move, me)) for move in creature.moves),
+    )
+    return worn.with_full({part: getattr(me, f"full_{part}") for part in _RESTORABLE})
 
 
 def _restored(me: Parts, *parts: str) -> Changes:

@@ -7,6 +7,8 @@ from oddsmith.games.odd.creature import Parts
 from oddsmith.games.odd.signatures import OddRules
 
 LAST_SCAR, _MORTAL_SCAR = 12, 11
+# As `avoid`, this passes over every effect that is yet to land.
+ALL_THE_REST = 1000
 
 
 def save(rules: OddRules, score: int, why: str, dice: Dice) -> bool:
@@ -29,7 +31,7 @@ def wound(rules: OddRules, me: Parts, damage: int, dice: Dice) -> Changes:
         dice.say(f"takes {damage}: {me.hp - damage} HP left", "is hurt")
         scarred = damage == me.hp and rules.scar(me, damage, dice)
         if scarred and damage == _MORTAL_SCAR:
-            return {"hp": 0, "mark": True, **(_risen(me, dice) or rules.put_out(me, None, dice))}
+            return {"hp": 0, "mark": True, **(_risen(me, dice) or _mortally_scarred(dice))}
         return {"hp": me.hp - damage, "mark": scarred}
     strength = max(0, me.strength - (damage - me.hp))
     dice.say(f"takes {damage}: 0 HP, and STR falls to {strength}", "is wounded")
@@ -51,6 +53,12 @@ def with_strength_lost(rules: OddRules, me: Parts, strength: int, dice: Dice) ->
     return _risen(me, dice) or {"strength": strength, "out": True}
 
 
+def _mortally_scarred(dice: Dice) -> Changes:
+    """It is critically wounded, but it failed no save, so nothing `critical` reaches it."""
+    dice.announce("is critically wounded, and is out")
+    return {"out": True, "avoid": ALL_THE_REST}
+
+
 def _risen(me: Parts, dice: Dice) -> Changes:
     """The changes for one who stands again in place of going out, or none if it cannot."""
     if not me.rises_with:
@@ -69,3 +77,26 @@ def scar(rules: OddRules, me: Parts, hp_lost: int, dice: Dice) -> bool:
     text = rules.options.scar_table.get(row)
     dice.say(f"is scarred: row {row}" + (f", {text}" if text else " of the scar table"))
     return True
+
+
+@reads(me="spared strength")
+def is_dying(rules: OddRules, me: Parts) -> bool:
+    """One who was put out by a wound, and has STR left, is critically wounded."""
+    return bool(me.strength) and not me.spared
+
+
+def perish(rules: OddRules, me: Parts) -> Changes:
+    """The dead have 0 STR."""
+    return {"strength": 0}
+
+
+@reads(me="hp")
+def is_wounded(rules: OddRules, me: Parts) -> bool:
+    """At 0 HP, the next blow is to STR."""
+    return not me.hp
+
+
+@reads(me="dex")
+def gets_away(rules: OddRules, me: Parts, dice: Dice) -> bool:
+    """To flee takes a DEX save."""
+    return rules.save(me.dex, "DEX save to flee", dice)

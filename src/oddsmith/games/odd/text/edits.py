@@ -15,6 +15,7 @@ from oddsmith.games.odd.text.stat_lines import (
     MOST_MOVES,
     MOST_SCORE,
     PRINTED_SCORES,
+    full_scores,
     read_pieces,
     whole_pieces,
 )
@@ -30,9 +31,12 @@ def add_words(creature: Creature, text: str, rules: OddRules) -> Creature:
     A move that it has gains the details given, or is replaced if they start with damage or `only`.
     """
     line = PRINTED_SCORES.take_apart(f"{creature.hp} HP, {text}")
+    given = {"HP"}.intersection(line.repeated) | (line.scores.keys() - {"HP"})
+    unchanged = {part: most for part, most in creature.full if part not in map(_FIELDS.get, given)}
     scores = {score: getattr(creature, field) for score, field in _FIELDS.items()} | line.scores
     checked = rules.game.read(", ".join(f"{n} {score}" for score, n in scores.items()), rules)
     creature = replace(creature, **{field: getattr(checked, field) for field in _FIELDS.values()})
+    creature = creature.with_full(unchanged | full_scores(line))
     for piece in whole_pieces(line.pieces, rules):
         for each in _as_whole_moves(piece, creature):
             creature = _with_piece(creature, each, piece, rules)
@@ -119,4 +123,4 @@ def _plain_part(move: Move) -> Move | None:
     shifts = tuple(rider for rider in move.riders if rider.sure_shift)
     if move.circumstance or not (move.damage or shifts):
         return None
-    return with_riders(replace(move, flat=0, uses=0), shifts)
+    return with_riders(replace(move, flat=0, uses=0, spent=0), shifts)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from oddsmith.errors import UnreadableError
 from oddsmith.games.abilities.ability import Words
 from oddsmith.games.abilities.effects import ABILITY_WORDS
-from oddsmith.games.abilities.phrases import read_uses, uses_in_words
+from oddsmith.games.abilities.phrases import read_uses_left, uses_in_words
 from oddsmith.games.abilities.riders import Rider, amended_rider, read_rider
 from oddsmith.games.damage import DAMAGE, Damage, read_damage
 from oddsmith.games.odd.creature import SAVES, SCORES, Move, new_move
@@ -57,7 +58,7 @@ class Details:
         self._name, self._copies, self._rules = name, copies, rules
         self._words = words_of(rules)
         self._damage: Damage | None = None
-        self._type, self._flat, self._uses = "", 0, 0
+        self._type, self._flat, self._uses, self._spent = "", 0, 0, 0
         self._tags: list[str] = []
         self._flags: dict[str, bool] = {}
         self._riders: list[Rider] = []
@@ -69,7 +70,7 @@ class Details:
             self._leave_out_riders()
         if not (self._damage or self._flat or self._riders or "usable" in self._flags):
             return None
-        return new_move(
+        move = new_move(
             self._name,
             self._damage,
             self._type,
@@ -80,6 +81,7 @@ class Details:
             uses=self._uses if self._damage else self._uses * self._copies,
             **self._flags,
         )
+        return replace(move, spent=self._spent) if self._spent else move
 
     def read(self, detail: str) -> None:
         if self._riders and (amended := amended_rider(self._riders[-1], detail, self._words)):
@@ -122,8 +124,8 @@ class Details:
             self._type = word
         elif word in tags_of(self._rules):
             self._tags.append(word)
-        elif uses := read_uses(word):
-            self._uses = uses
+        elif uses := read_uses_left(word):
+            self._uses, self._spent = uses
         else:
             return False
         return True
@@ -158,4 +160,4 @@ def details_of(move: Move) -> Iterator[str]:
     # "attack -1, blast" reads well, but in "poisoned, blast" the blast would seem an afterthought.
     yield from riders + flags if all(rider.sure_shift for rider in move.riders) else flags + riders
     if move.uses:
-        yield uses_in_words(move.uses)
+        yield uses_in_words(move.uses, move.spent)

@@ -28,6 +28,7 @@ from oddsmith.games.odd.signatures import OddRules
 from oddsmith.games.odd.text import edits, stat_lines
 from oddsmith.games.odd.text.moves import write_move
 from oddsmith.games.odd.text.spell_lists import spell_move
+from oddsmith.games.stat_lines import is_from_the_table
 
 if TYPE_CHECKING:
     from oddsmith.games.abilities.prose import Subject, Vocabulary
@@ -41,7 +42,9 @@ def read_notes(creature: Creature, rules: OddRules) -> Creature:
     # A name from a heading or a column was no part of the stat line.
     if stat_lines.names_a_detachment(creature.name):
         creature = replace(creature, detachment=True)
-    notes = tuple(filter(is_from_the_games, creature.not_counted))
+    notes = tuple(
+        it for it in creature.not_counted if is_from_the_games(it) or is_from_the_table(it)
+    )
     readings = tuple(each for each in creature.readings if is_from_the_games(each[0]))
     if not (notes or readings):
         return _with_prose_read(creature, rules)

@@ -11,13 +11,13 @@ from oddsmith.games.abilities.phrases import MOST_USES
 from oddsmith.games.abilities.trait_words import read_traits, split_circumstance, with_traits_whole
 from oddsmith.games.abilities.traits import FEARLESS, STRUGGLES, Trait
 from oddsmith.games.damage import DAMAGE
-from oddsmith.games.odd.creature import USUAL_SCORE, Creature, Move
+from oddsmith.games.odd.creature import SCORES, USUAL_SCORE, Creature, Move
 from oddsmith.games.odd.signatures import OddRules
 from oddsmith.games.odd.text.armor import with_armor_summed, without_armor
 from oddsmith.games.odd.text.move_details import words_of
 from oddsmith.games.odd.text.moves import read_moves, write_move
 from oddsmith.games.odd.text.spell_lists import spell_move, with_spells_written
-from oddsmith.games.stat_lines import Scores
+from oddsmith.games.stat_lines import Scores, StatLine
 from oddsmith.words import listed, one_of
 
 MOST_HP, MOST_SCORE, MOST_MOVES = 10_000, 100, 24
@@ -121,9 +121,11 @@ def _with_uses_pooled(moves: list[Move]) -> list[Move]:
         namesake = next((each for each in pooled if each.uses and each.name == move.name), None)
         if not (move.uses and namesake):
             pooled.append(move)
-        elif replace(move, uses=namesake.uses) == namesake:
+        elif replace(move, uses=namesake.uses, spent=namesake.spent) == namesake:
             uses = within(namesake.uses + move.uses, 1, MOST_USES, "The number of uses")
-            pooled[pooled.index(namesake)] = replace(move, uses=uses)
+            pooled[pooled.index(namesake)] = replace(
+                move, uses=uses, spent=namesake.spent + move.spent
+            )
         else:
             raise UnreadableError(f"Two limited moves are called {move.name}. Rename one.")
     return pooled
@@ -156,7 +158,7 @@ def read(text: str, rules: OddRules) -> Creature:
     def score(label: str, least: int = 0) -> int:
         return within(line.scores.get(label, USUAL_SCORE), least, MOST_SCORE, label)
 
-    return Creature(
+    creature = Creature(
         name=name,
         hp=within(line.scores["HP"], 0, MOST_HP, "HP"),
         armor=within(line.scores.get("Armor", worn), 0, MOST_SCORE, "Armor"),
@@ -170,6 +172,14 @@ def read(text: str, rules: OddRules) -> Creature:
         not_counted=tuple(asides),
         warnings=tuple(warnings),
     )
+    return creature.with_full(full_scores(line))
+
+
+def full_scores(line: StatLine) -> dict[str, int]:
+    """The full scores that a line gives beside its current ones, by their parts."""
+    most = {"HP": MOST_HP, **dict.fromkeys(SCORES, MOST_SCORE)}
+    given = (score for score in most if score in line.full)
+    return {SCORES.get(it, "hp"): within(line.full[it], 0, most[it], f"Full {it}") for it in given}
 
 
 def names_a_detachment(name: str) -> bool:
@@ -201,10 +211,10 @@ def is_stat_line(text: str) -> bool:
 
 
 def write(creature: Creature) -> str:
-    pieces = [f"{creature.hp} HP"]
+    pieces = [f"{creature.out_of('hp')} HP"]
     if creature.armor:
         pieces.append(f"{creature.armor} Armor")
-    pieces += [f"{creature.strength} STR", f"{creature.dex} DEX", f"{creature.wil} WIL"]
+    pieces += (f"{creature.out_of(part)} {score}" for score, part in SCORES.items())
     if creature.types:
         pieces.append(f"{'/'.join(creature.types)} type")
     pieces += map(write_move, creature.moves)
@@ -216,7 +226,7 @@ def write(creature: Creature) -> str:
 
 def abilities(creature: Creature) -> list[str]:
     moves = (write_move(move) for move in creature.moves if move.is_an_ability)
-    mindless = [] if creature.wil or FEARLESS in creature.traits else [str(FEARLESS)]
+    mindless = [] if creature.full_of("wil") or FEARLESS in creature.traits else [str(FEARLESS)]
     return [*moves, *(str(each) for each in creature.traits if each != STRUGGLES), *mindless]
 
 
@@ -231,6 +241,9 @@ def describe(creature: Creature, rules: OddRules) -> dict[str, object]:
         "str": creature.strength,
         "dex": creature.dex,
         "wil": creature.wil,
+        "full": {
+            score.lower(): creature.full_of(it) for score, it in {"HP": "hp", **SCORES}.items()
+        },
         "types": list(creature.types),
         "moves": [described(move) for move in rules.moves(creature)],
         "detachment": creature.detachment,

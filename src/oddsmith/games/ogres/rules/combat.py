@@ -10,6 +10,7 @@ from oddsmith.games.abilities.at_the_table import set_condition, shown_condition
 from oddsmith.games.abilities.riders import effects_of
 from oddsmith.games.abilities.traits import RISES
 from oddsmith.games.abilities.triggers import has_an_entrance, traits_in_force, when_struck
+from oddsmith.games.abilities.uses import spent_by, spent_of
 from oddsmith.games.ogres.character import MOST_AC, SAVES, Attack, Character, Parts, Spell
 from oddsmith.games.ogres.rolls import Shot, SpellShot
 from oddsmith.games.ogres.rules.casting import aim_spell, roll_spell
@@ -30,11 +31,13 @@ def start(rules: OgresRules, creature: Character, side: Side) -> Parts:
     return Parts(
         creature.vitality,
         creature.ac,
-        full_vitality=creature.vitality,
+        out=not creature.vitality,
+        full_vitality=creature.full_of("vitality"),
+        spent=spent_by(creature.spells),
         saves=creature.saves,
         menace=menace_of(creature),
         traits=traits,
-        rises_with=(creature.vitality,) if RISES in traits else (),
+        rises_with=(creature.full_of("vitality"),) if RISES in traits else (),
         has_entered=not has_an_entrance(traits),
     )
 
@@ -151,8 +154,21 @@ def carry(rules: OgresRules, me: Parts, rest: str) -> Changes:
     """Any rest restores the Vitality of those standing. A week restores uses, and the fallen."""
     rested = {"vitality": max(me.vitality, me.full_vitality), "ac": me.ac}
     if rest == "week":
-        return rested
-    spent = {"spent": me.spent} if me.spent else {}
+        return {**rested, "out": False, "spent": ()}
+    spent = {"spent": me.spent}
     if rest == "short" and not me.out:
         return {**spent, **rested}
     return {**spent, "vitality": me.vitality, "ac": me.ac, "out": me.out}
+
+
+def written_down(rules: OgresRules, creature: Character, me: Parts) -> Character:
+    """Its Vitality now and in full, its AC, and the uses that it has left."""
+    spells = tuple(replace(each, spent=spent_of(each, me)) for each in creature.spells)
+    worn = replace(creature, vitality=me.vitality, ac=me.ac, spells=spells)
+    return worn.with_full({"vitality": me.full_vitality})
+
+
+@reads(me="saves")
+def gets_away(rules: OgresRules, me: Parts, dice: Dice) -> bool:
+    """To flee takes a save. This is our ruling."""
+    return rules.save(me.saves, dice)

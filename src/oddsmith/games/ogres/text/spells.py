@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from oddsmith.engine.contract import Reach
 from oddsmith.errors import OddsmithError, UnreadableError, located, within
 from oddsmith.games.abilities.ability import Words
 from oddsmith.games.abilities.condition_table import USUAL
 from oddsmith.games.abilities.effects import ABILITY_WORDS, Harm, Out
-from oddsmith.games.abilities.phrases import read_uses, uses_in_words
+from oddsmith.games.abilities.phrases import read_uses, read_uses_left, uses_in_words
 from oddsmith.games.abilities.riders import ONTO, Rider, amended_rider, read_rider
 from oddsmith.games.damage import AMOUNT
 from oddsmith.games.ogres.character import SAVES, SPELL_LEVELS, Spell
@@ -64,7 +65,7 @@ def read_spell(piece: str, words: Words, listed_at: int = 0) -> Spell | None:
     if not found:
         return None
     name = (found[1] or found[2]).strip()
-    level = uses = 0
+    level = uses = spent = 0
     riders: list[Rider] = []
     unknown = []
     with located(f"In {name}"):
@@ -77,8 +78,8 @@ def read_spell(piece: str, words: Words, listed_at: int = 0) -> Spell | None:
                 riders.append(checked(rider))
             elif riders and (amended := amended_rider(riders[-1], detail, words)):
                 riders[-1] = amended
-            elif limit := read_uses(detail):
-                uses = limit
+            elif limit := read_uses_left(detail):
+                uses, spent = limit
             elif detail != "blast":
                 _refuse_a_slip(detail, words)
                 unknown.append(detail)
@@ -90,7 +91,7 @@ def read_spell(piece: str, words: Words, listed_at: int = 0) -> Spell | None:
         level = level or within(listed_at, 0, SPELL_LEVELS, "the level")
         _refuse_if(not level, f"there is no level. Write it like {name} (level 1, {found[3]}).")
         within(len(details), 1, MOST_DETAILS, "the number of details")
-        return _spell(name, level, riders, "blast" in details, uses)
+        return replace(_spell(name, level, riders, "blast" in details, uses), spent=spent)
 
 
 def read_row(text: str, words: Words) -> tuple[Rider, ...] | None:
@@ -114,7 +115,7 @@ def write_spell(spell: Spell) -> str:
     details += [f"{spell.damage} damage"] if spell.damage else []
     details += (rider.in_words for rider in spell.riders)
     details += ["blast"] if spell.blast else []
-    details += [uses_in_words(spell.uses)] if spell.uses else []
+    details += [uses_in_words(spell.uses, spell.spent)] if spell.uses else []
     return f"{written_name(spell.name)} ({', '.join(details)})"
 
 

@@ -135,9 +135,10 @@ def read(text: str, rules: OgresRules) -> Character:
         plain = plain_attacks(line.scores.get("attack", 0), damages, named, times)
         attacks[:0] = [attack(each.name, each.bonus, each.damage) for each in plain]
     unarmed = has_plain and "attack" not in line.scores
+    full = within(line.full.get("Vitality", 0), 0, MOST_VITALITY, "Full Vitality")
     character = Character(
         name=name,
-        vitality=within(line.scores["Vitality"], 1, MOST_VITALITY, "Vitality"),
+        vitality=within(line.scores["Vitality"], 0 if full else 1, MOST_VITALITY, "Vitality"),
         ac=within(line.scores["AC"], -MOST_AC, MOST_AC, "AC"),
         attacks=tuple(attacks),
         entries=tuple(entries),
@@ -148,7 +149,7 @@ def read(text: str, rules: OgresRules) -> Character:
     )
     for piece in spells:
         character = with_piece(character, piece, rules)
-    return character
+    return character.with_full({"vitality": full})
 
 
 def _trained(pieces: Iterable[str], entries: Iterable[Entry]) -> Iterator[tuple[str, str, int]]:
@@ -194,7 +195,7 @@ def is_stat_line(text: str) -> bool:
 
 
 def write(character: Character) -> str:
-    pieces = [f"{character.vitality} Vitality", f"AC {character.ac}"]
+    pieces = [f"{character.out_of('vitality')} Vitality", f"AC {character.ac}"]
     pieces += map(written_attack, character.attacks)
     times = character.attacks[0].times
     if times > 1:
@@ -229,6 +230,7 @@ def describe(character: Character, rules: OgresRules) -> dict[str, object]:
     return {
         "hp": character.vitality,
         "vitality": character.vitality,
+        "full": {"vitality": character.full_of("vitality")},
         "ac": character.ac,
         "moves": [described(attack) for attack in character.attacks],
         "spells": [
