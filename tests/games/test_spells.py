@@ -238,7 +238,7 @@ def test_casting_at_the_table(cli):
 def test_only_a_week_restores_uses():
     parts = classic("dart (level 1, 5 damage, once)").move(0, 1, 1, WORKS)[0]
     kept = [RULES.carry(parts, rest).get("spent") for rest in ("none", "short", "week")]
-    assert kept == [(("dart", 1),), (("dart", 1),), None]
+    assert kept == [(("dart", 1),), (("dart", 1),), ()]
 
 
 SPELLS = (

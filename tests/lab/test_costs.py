@@ -20,7 +20,7 @@ SOLVED = {
     "half-down": (0.6438, 0.2738, 0.4137, 0.0824, 0.5803),
 }
 # It cannot be hurt, and each blow takes 1 STR.
-WRAITH = "Wraith: 1 HP, 10 STR, 10 DEX, 10 WIL, chill (1), immune to mundane"
+WRAITH = "Wraith: 1 HP, 10 STR, 10 DEX, 10 WIL, chill (1, ignores armor), immune to mundane"
 ADA = "Ada: 0 HP, 3 STR, 10 DEX, 10 WIL"
 
 
@@ -66,8 +66,10 @@ def test_the_routed_leave_their_wounded_to_die_and_the_winners_do_not():
     foes = ["Imp: 0 HP, 2 STR, 1 DEX, 1 WIL, nip (1)", "Wall: 99 HP, 1 WIL, nip (1), resists all"]
     how = {"rules": "cairn", "first": "a", "options": {"targets": "focus"}, "seed": 1}
     verdict = oddsmith.fight(slayer, foes, **how)
-    assert verdict.members[1].dead == pytest.approx(verdict.win, abs=0.01)
-    assert verdict.win > 0.99
+    imp = verdict.members[1]
+    assert imp.dead == pytest.approx(verdict.win, abs=0.01)
+    assert imp.down > imp.dead + 0.02
+    assert verdict.win > 0.9
 
 
 def test_scar_row_11_is_a_critical_wound():
@@ -79,7 +81,13 @@ def test_scar_row_11_is_a_critical_wound():
 
 def test_ogres_has_no_deaths_but_can_run():
     options = {"retreat": "first-down"}
-    verdict = oddsmith.fight("2x Cultist", "Night Hound", rules="ogres", options=options, seed=1)
+    verdict = oddsmith.fight(
+        "2x 5 Vitality, AC 9, attack +1, saves +6",
+        "Night Hound",
+        rules="ogres",
+        options=options,
+        seed=1,
+    )
     assert (verdict.somebody_dies, verdict.all_die, verdict.deaths) == (None, None, None)
     assert verdict.escaped > 0
 
@@ -116,5 +124,5 @@ def test_prep_ranks_by_deaths_where_wins_are_all_alike():
 
 
 def test_a_sweep_has_the_cost_of_each_row():
-    sweep = oddsmith.sweep.vary(ADA, WRAITH, "fallen=live,die")
+    sweep = oddsmith.sweep.vary(ADA, WRAITH, {"fallen": ["live", "die"]})
     assert [row.somebody_dies for row in sweep.fights] == pytest.approx([0.005, 1])

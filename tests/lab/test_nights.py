@@ -123,7 +123,7 @@ def test_the_odds_if_nobody_flees():
     assert verdict.win == pytest.approx(0.7669493413684815)
     assert verdict.win_without_routs == pytest.approx(0.6624349362679303)
     assert verdict.routed == pytest.approx(verdict.win - verdict.members[1].down)
-    assert "If nobody flees, Hero wins 66.2%" in repr(verdict)
+    assert "If no foe flees, Hero wins 66.2%" in repr(verdict)
     steadfast = oddsmith.fight(HERO, BEAR, **ODD)
     assert (steadfast.routed, steadfast.win_without_routs) == (0, steadfast.win)
     assert "flees" not in repr(steadfast)

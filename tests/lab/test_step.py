@@ -260,9 +260,10 @@ FIGHTS |= {"triggers": 120, "ogres triggers": 30, "aiming": 150, "flight": 80, "
 
 def generated(name, seed):
     luck, (game, line) = random.Random(seed), GAMES[name]
-    options = {each.name: luck.choice(each.choices) for each in game.options if each.choices}
+    chosen = (each for each in game.options if each.choices and each.name != "fallen")
+    options = {each.name: luck.choice(each.choices) for each in chosen}
     options |= {f"targets_{side}": luck.choice(TARGETING[1:]) for side in "ab"}
-    if seed % 4 == 3 and seed > 40:
+    if seed % 4 == 3 and name in ("odd", "able", "ogres", "skirmish"):
         options["targets_a"] = "sensible"
     options |= {"abilities": "on"} if name in ("able", "teams") else {}
     if name.endswith("flight"):
@@ -288,6 +289,11 @@ def generated(name, seed):
         house = {"begin": withers_first, "as_turn_ends": withers_last}
         rules = Rules(game, "odd", {"first": "a"}, house)
         fight = lined_up(rules, *WITHERING[seed - len(TANGLES)])
+        return rules, fight, plans_for(rules, ["random"] * 2)
+
+    if name == "flight" and not seed:
+        rules = Rules(game, "odd", {"first": "a", "retreat": "wounded"})
+        fight = lined_up(rules, [WALL, WALL], WALL).with_fighter(0, fled=True)
         return rules, fight, plans_for(rules, ["random"] * 2)
 
     if name == "able" and seed < len(RARE):

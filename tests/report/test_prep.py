@@ -96,7 +96,7 @@ def test_what_makes_a_foe_deadly_is_said():
 
 def test_one_mistyped_creature_does_not_hide_its_room():
     ranking = oddsmith.prep("## Cave\n- Zubat L5\n- Zubat L90\n- Zubta L9\n", PARTY, fights=50)
-    assert [each.label for each in ranking.creatures] == ["Zubat (7 HP)", "Zubat (1 HP)"]
+    assert [each.label for each in ranking.creatures] == ["Zubat (20 HP)", "Zubat (3 HP)"]
     assert (ranking.rooms[0].room, "Zubta" in ranking.unread[0]) == ("Cave", True)
 
 

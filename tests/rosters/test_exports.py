@@ -144,7 +144,7 @@ def test_a_foundry_character(key):
         ("Rope", "item", {"damageFormula": "", "description": "Long."}),
     ]
     wren = read_actor(actor(*items, key=key, armor=3, deprived=True))
-    assert write(wren) == f"4 HP, 2 Armor, {SCORES}, Sword (d8), Bomb (d12, blast, once)"
+    assert write(wren) == f"4/6 HP, 2 Armor, {SCORES}, Sword (d8), Bomb (d12, blast, once)"
     notes = ("Shield: 1 Armor, not worn", "Mist: Fog rises.", "Rope: Long.", "deprived")
     assert wren.not_counted == notes
 
@@ -157,7 +157,7 @@ def test_a_foundry_monster():
     ]
     about = "<ul>\n<li>Can&#39;t\nswim.<br></li><li>Fears @UUID[Actor.a1]{geese}.</li></ul>"
     beast = read_actor(actor(*items, kind="npc", armor="2", description=about))
-    assert write(beast) == f"4 HP, 2 Armor, {SCORES}, Bite (d6)"
+    assert write(beast) == f"4/6 HP, 2 Armor, {SCORES}, Bite (d6)"
     bite = "Critical damage (Bite): It holds on."
     assert beast.not_counted == ("Can't swim.", "Fears geese.", bite, "Stare")
 
@@ -171,7 +171,7 @@ def test_a_foundry_monster():
     ],
 )
 def test_an_actors_text_is_read_for_abilities(fields):
-    assert shown(actor(**fields)).line == f"4 HP, {SCORES}, immune to fire"
+    assert shown(actor(**fields)).line == f"4/6 HP, {SCORES}, immune to fire"
 
 
 @pytest.mark.parametrize(

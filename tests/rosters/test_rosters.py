@@ -189,7 +189,7 @@ def test_the_dex_follows_the_conversion_table():
     assert lines(odd)[0][1].endswith(
         "Low Kick (d6, fighting), Shell Smash (attack +2, defense -1, self), "
         "Explosion (d12, normal, unusable), Hydro Pump (d10, water), "
-        "Swagger (attack +2, foe, 85% confused)"
+        "Swagger (85% attack +2, foe, 85% confused), struggles"
     )
     assert (
         oddsmith.show("Snorlax", options={"dex_conversion": {"hp_divisor": 20}}).creatures[0].hp
@@ -221,7 +221,7 @@ def test_a_backup_of_teams():
     ]
     assert len(shown.warnings) == 1
     verdict = oddsmith.fight("Sleepers", "Solo", roster="file.txt", fights=50, story=True, seed=1)
-    assert verdict.not_counted == []
+    assert "Held item: Leftovers" in verdict.not_counted[0]
     assert not any(line.startswith("Gastrodon") for line in verdict.story[:4])
 
 

@@ -574,7 +574,7 @@ def test_a_percentage_is_no_bonus(cli):
 )
 def test_current_and_full_vitality(health):
     bo = typed(f"Bo\n{health}\nAlignment: Dark AC: 8")
-    assert (bo.vitality, bo.ac, bo.not_counted) == (9, 8, ("its full Vitality of 14",))
+    assert (bo.vitality, bo.ac, bo.full_of("vitality")) == (9, 8, 14)
 
 
 def test_a_monster_adds_its_hit_dice():

@@ -84,6 +84,9 @@ def test_any_names_notes_and_teams(creatures, stats):
 def test_other_peoples_files(outside_data, folder):
     for path in sorted((outside_data / folder).iterdir()):
         copies, originals = read_back(path)
+        # A printed species has its ability's words, and no longer says where they came from.
+        for creature in originals[0] if folder == "teams" else ():
+            creature["readings"] = []
         assert copies == originals, path.name
 
 

@@ -99,7 +99,7 @@ def test_two_writers_cannot_both_make_one_move(cli, demo):
 
 def newer(path):
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 5")
+        database.execute("PRAGMA user_version = 6")
 
 
 @pytest.mark.parametrize(
@@ -155,7 +155,7 @@ def test_a_format_1_file_is_untouched_until_a_step_is_made(cli):
     before = cli.json("play", "export", "old")
     cli.text("play", "note", "old", "Pikachu", "wet")
     cli.text("play", "undo", "old")
-    assert version_of("old") == before["format"] == 4
+    assert version_of("old") == before["format"] == 5
     assert cli.json("play", "export", "old") == before
 
 
@@ -187,8 +187,10 @@ def test_abilities_are_turned_off_only_where_a_game_has_them(preset):
     heading = Heading(**blank, preset=preset, options={}, set_options=[], coded=[])
     has_them = "abilities" in registry.preset(preset).known_options
     abilities = {"abilities": "off"} if has_them else {}
-    assert migrated(heading, 1).options == {"switching": "off", **abilities}
-    assert migrated(heading, 2) == migrated(heading, 3) == heading
+    fallen = {"fallen": "live"} if registry.preset(preset).knows_death else {}
+    assert migrated(heading, 1).options == {"switching": "off", **abilities, **fallen}
+    assert migrated(heading, 2).options == migrated(heading, 4).options == fallen
+    assert migrated(heading, 5) == heading
 
 
 @pytest.mark.parametrize("kept_as", ["sqlite3", "json"])

@@ -135,20 +135,23 @@ def _wins(row: Fields, mark: str = "?") -> str:
 
 
 def _span(least_and_most: Sequence[float], mark: str) -> str:
-    low, high = (f"{round(100 * each)}%" for each in least_and_most)
-    return f"{low} to {high}{mark}" if low != high else f"{low}{mark}"
+    """A range in words; or with a `mark`, tightly, for a table."""
+    low, high = (round(100 * each) for each in least_and_most)
+    if low == high:
+        return f"{low}%{mark}"
+    return f"{low}-{high}%{mark}" if mark else f"{low}% to {high}%"
 
 
 def _table(rules: Rules, rows: Sequence[Fields], most: int) -> Table:
-    cost = {"One goes down": list(map(_going_down, rows))}
+    cost = {"Down": list(map(_going_down, rows))}
     if rules.is_deadly:
-        cost["One dies"] = list(map(_dying, rows))
+        cost["Death"] = list(map(_dying, rows))
         cost["All die"] = [percent(row.all_die) for row in rows]
     columns = {
         "Fight": list(map(_marked, rows)),
         **cost,
-        "Party wins": list(map(_wins, rows)),
-        "If none flee": list(map(_if_none_flee, rows)),
+        "Wins": list(map(_wins, rows)),
+        "No routs": list(map(_if_none_flee, rows)),
         "No end": [percent(row.stalemate) if row.stalemate >= 0.005 else "" for row in rows],
         "Can take": [_can_take(row, most) for row in rows],
     }
@@ -242,6 +245,9 @@ def _small_print(
 ) -> Iterator[str]:
     if not rows:
         return
+    if shown:
+        death = " Death: how often somebody dies." if rules.is_deadly else ""
+        yield f"Down: how often somebody of the party goes down.{death}"
     if any(row.can_take is not None for row in rows):
         told = f"Can take: the most of them at once that the party beats {SAFE:.0%} of the time."
         by_routs = " Those wins count on routs; in brackets is the most if none flee."
@@ -249,7 +255,7 @@ def _small_print(
     if any(row.unsure for row in rows):
         yield "?: unsure, so it is ranked by its worst case. Its other figures are on our guesses."
     if any(map(_if_none_flee, shown)):
-        yield "If none flee: the party's wins with no routs, where they make a difference."
+        yield "No routs: the party's wins if no foe flees, where that makes a difference."
     intervals = [row.interval for row in rows if row.interval]
     solved = len(rows) - len(intervals)
     how = conduct(rules, " or ".join(sorted({row.policy for row in rows})))
