@@ -157,7 +157,7 @@ def test_what_a_name_implies_does_not_depend_on_its_capitals(move, kind, is_of_i
 def test_a_sheet_that_is_in_use(scores):
     creature = understood(f"# Gann\n{scores}")
     assert (creature.name, creature.hp, creature.str, creature.dex) == ("Gann", 3, 14, 9)
-    assert creature.full.hp == (6 if "6" in scores else 3)
+    assert creature.full["hp"] == (6 if "6" in scores else 3)
 
 
 @pytest.mark.parametrize("name", ["Living Armor", "Will-o-Wisp", "Guard 2", "Will", "König's Dog"])
@@ -182,7 +182,7 @@ def test_a_slip_in_the_brackets_is_read_and_pointed_out(attack):
 def test_a_score_out_of_its_full_value_is_the_current_one():
     creature = understood("3/5 HP, STR 6/14, (1 Armor), 11, DEX, WIL")
     assert creature.line == "3/5 HP, 1 Armor, 6/14 STR, 11 DEX, 10 WIL"
-    assert (creature.hp, creature.full.hp, creature.not_counted) == (3, 5, [])
+    assert (creature.hp, creature.full["hp"], creature.not_counted) == (3, 5, [])
 
 
 def test_poison_is_only_a_type():

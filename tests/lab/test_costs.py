@@ -126,3 +126,10 @@ def test_prep_ranks_by_deaths_where_wins_are_all_alike():
 def test_a_sweep_has_the_cost_of_each_row():
     sweep = oddsmith.sweep.vary(ADA, WRAITH, {"fallen": ["live", "die"]})
     assert [row.somebody_dies for row in sweep.fights] == pytest.approx([0.005, 1])
+
+
+def test_prep_never_calls_a_foe_safe_because_it_beats_the_party_without_killing():
+    gorgon = "Gorgon: 99 HP, 18 STR, gaze (blast, out), fearless"
+    ranking = oddsmith.prep(["Wolf", gorgon], "2x Poacher", rules="odd", seed=1)
+    assert (ranking.creatures[0].name, ranking.creatures[0].somebody_dies) == ("Gorgon", 0)
+    assert "The deadliest is Gorgon (the party wins 0%)" in " ".join(repr(ranking).split())

@@ -190,7 +190,7 @@ def test_a_campaign_outlasts_a_restart(visit, tmp_path):
             [tmp_path / "map.pdf", tmp_path / "mill.md"]
         )
         expect(page.get_by_role("article", name="Müller <i")).to_contain_text("It has no DEX")
-        expect(settle(page).get_by_text("map.pdf is a PDF")).to_be_visible()
+        expect(settle(page).get_by_text("map.pdf is cut")).to_be_visible()
         press(fill(press(page, "Correct Müller <i"), "DEX", "7"), "Use this correction")
         expect(page.get_by_role("article", name="Müller <i")).to_contain_text("7 DEX")
         press(page, "Keep each one")

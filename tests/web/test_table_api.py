@@ -198,7 +198,7 @@ def test_healing_by_a_tap_stops_at_full(table):
 
 @pytest.fixture
 def routed(play):
-    play("new", "Poacher", "vs", "4x Wolf", "--rules", "cairn", "--first", "a")
+    play("new", "Poacher", "vs", "4x Wolf", "--set", "morale=on", "--first", "a")
     play("set", "Wolf 1", "str=0")
     play("set", "Wolf 2", "out=yes")
     return play("skip", "--faces", "20")

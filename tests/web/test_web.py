@@ -318,7 +318,7 @@ def test_the_character_form_reads_as_the_paste_box_does(client, lines, read):
 )
 def test_a_character_comes_out_of_the_form_as_it_went_in(character):
     rules = registry.preset("ogres")
-    [(before, _, _)], form = Resolver(rules).side(character), Form({})
+    [(before, *_)], form = Resolver(rules).side(character), Form({})
     editor.load(form, rules, before)
     after = editing.creature_of(rules, editor.fields(form))
     assert set(after.entries) == set(before.entries)

@@ -16,7 +16,7 @@ from oddsmith.rosters.odd import dex
 
 EXTRA_HP = (0, 3, 6, 9, 12)
 LONG = EXTRA_HP[-1]
-DEX_LEVELS = (50, 100)
+DEX_LEVELS = (10, 30)
 _LENGTHS = (("HP as listed", 0), (f"{LONG} more HP each", LONG))
 _MOST_TRICKS, _PARTY = 4, 3
 _SAND = new_move("sand attack", riders=(Rider(Shift("accuracy", -1)),))

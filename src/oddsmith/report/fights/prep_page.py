@@ -74,26 +74,34 @@ def _headline(rules: Rules, rows: Sequence[Fields]) -> str:
 
 
 def _cost(rows: Sequence[Fields], lost: int) -> str:
-    """In how many fights somebody is likely to die, and which are the worst."""
-    deadly = [row for row in rows if worst_deaths(row) >= 0.5]
-    first = f"{rows[0].room or rows[0].label} (somebody dies in {_dying(rows[0], '')})"
-    if not deadly:
+    """In how many fights somebody is likely to die, or the party to lose; and the worst of them."""
+    worst, fights = rows[0], counted(len(rows), "fight")
+    figure = f"somebody dies in {_dying(worst, '')}"
+    if _worst_deaths(worst) < danger(worst):
+        figure = f"the party wins {_wins(worst, '')}"
+    first = f"{worst.room or worst.label} ({figure})"
+    if not (grave := [row for row in rows if danger(row) >= 0.5]):
         is_sure = not any(row.missing or (row.unsure and not _has_a_range(row)) for row in rows)
-        safe = "The party is likely to survive each fight whole. " if is_sure else ""
+        safe = "The party is likely to win each fight with no death. " if is_sure else ""
         return f"{safe}The deadliest is {first}."
-    may = any(row.somebody_dies_range[0] < 0.5 for row in deadly if row.unsure)
-    names = [first, *(row.room or row.label for row in deadly[1:_MOST_NAMED])]
-    return (
-        f"Somebody {'may well' if may else 'is likely to'} die in {len(deadly):,} of "
-        f"{counted(len(rows), 'fight')}"
-        + (f", and the odds {'may be' if may else 'are'} against a win in {lost:,}" if lost else "")
-        + f". The deadliest {'are' if deadly[1:] else 'is'} {listed(names)}."
-    )
+    may = any(row.unsure for row in grave)
+    told = []
+    if deaths := sum(_worst_deaths(row) >= 0.5 for row in rows):
+        told.append(f"somebody {'may well' if may else 'is likely to'} die in {deaths:,}")
+    if lost:
+        told.append(f"the odds {'may be' if may else 'are'} against a win in {lost:,}")
+    names = [first, *(row.room or row.label for row in grave[1:_MOST_NAMED])]
+    deadliest = f"The deadliest {'are' if grave[1:] else 'is'} {listed(names)}."
+    return f"Of {fights}, {', and '.join(told)}. {deadliest}"
 
 
-def worst_deaths(row: Fields) -> float:
-    """The chance that somebody dies; or if the row is unsure, the most that it can be."""
-    return float(row.somebody_dies_range[1] if row.unsure else row.somebody_dies)
+def danger(row: Fields) -> float:
+    """The chance of a death, at worst; or if more, that of no win, as against a petrifying gaze."""
+    return max(_worst_deaths(row), round(1 - _worst(row), 12))
+
+
+def _worst_deaths(row: Fields) -> float:
+    return round(float(row.somebody_dies_range[1] if row.unsure else row.somebody_dies), 12)
 
 
 def _dying(row: Fields, mark: str = "?") -> str:
@@ -202,7 +210,7 @@ def _chart(rules: Rules, rows: Sequence[Fields]) -> Chart:
         ],
     }
     if rules.is_deadly:
-        series["Somebody dies"] = [(name, worst_deaths(row)) for name, row in both]
+        series["Somebody dies"] = [(name, _worst_deaths(row)) for name, row in both]
     series["The party does not win"] = [(name, 1 - _worst(row)) for name, row in both]
     title = f"The {len(shown)} deadliest" if rows[len(shown) :] else "The danger"
     at_worst = ", at worst" if any(row.unsure for row in shown) else ""

@@ -14,7 +14,7 @@ from oddsmith.report.blocks import Figures
 from oddsmith.report.company import company
 from oddsmith.report.fights import costs, questions
 from oddsmith.report.fights.omissions import weighty_notes
-from oddsmith.report.fights.prep_page import page, worst_deaths
+from oddsmith.report.fights.prep_page import danger, page
 from oddsmith.report.result import Fields, Result
 from oddsmith.rosters.adventure import Met
 from oddsmith.rosters.counts import says_several
@@ -110,7 +110,7 @@ def prep(
 def _danger(rules: Rules, row: Fields) -> tuple[float, ...]:
     """The lower, the deadlier: by deaths where the rules count them, and an unsure row at worst."""
     wins = row.win_range[0] if row.unsure else row.win
-    deaths = [-worst_deaths(row)] if rules.is_deadly else []
+    deaths = [-danger(row)] if rules.is_deadly else []
     return *deaths, wins, row.nobody_lost
 
 
