@@ -15,7 +15,7 @@ from oddsmith.words import fold
 
 STARTERS = ("Bulbasaur", "Charmander", "Squirtle", "Chikorita", "Cyndaquil", "Totodile")
 LEGENDS = ("Mewtwo", "Lugia", "Ho-Oh", "Kyogre", "Groudon", "Rayquaza", "Dialga", "Zacian")
-LEVELS, DUELS = (10, 50, 100), 30
+LEVELS, DUELS = (10, 50, 100), 20
 SPECIES = sorted(each.name for each in all_species().values() if not each.is_a_forme)
 
 

@@ -164,3 +164,26 @@ def test_a_trainers_name_means_the_one_in_play(cli, title, name):
     assert (
         cli.json("play", "move", "t", name, "Tackle", "--faces", "2,3")["creatures"][2]["hp"] == 96
     )
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs", "boost"), [(", L50", ", L10", 2), (", L10", ", L49", -1), (", L90", "", 0)]
+)
+def test_twenty_levels_are_a_boost(mine, theirs, boost):
+    """One blow of 6 wins, and anything less loses: so the wins are the chance of a 6."""
+    a, b = f"0 HP, 1 STR, jab (d6){mine}", f"5 HP, 1 STR, doom (out){theirs}"
+    dice = 1 + abs(boost)
+    six = 1 - (5 / 6) ** dice if boost >= 0 else (1 / 6) ** dice
+    assert oddsmith.fight(a, b, first="a").win == pytest.approx(six)
+
+
+def test_a_legend_beats_four_starters_who_growl_at_it():
+    four = [f"{name} L10" for name in ("Bulbasaur", "Charmander", "Squirtle", "Chikorita")]
+    verdict = oddsmith.fight("Mewtwo L100", four, fights=2000, seed=1)
+    assert verdict.win > 0.8
+    assert not [warning for warning in verdict.warnings if "referee" in warning]
+
+
+def test_what_a_move_has_lost_is_not_guessed_at():
+    for name in ("Zacian[Sacred Sword]", "Metang[Hone Claws, Tackle]"):
+        assert not only(name).questions

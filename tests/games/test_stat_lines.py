@@ -182,7 +182,7 @@ def test_a_slip_in_the_brackets_is_read_and_pointed_out(attack):
 def test_a_score_out_of_its_full_value_is_the_current_one():
     creature = understood("3/5 HP, STR 6/14, (1 Armor), 11, DEX, WIL")
     assert creature.line == "3/5 HP, 1 Armor, 6/14 STR, 11 DEX, 10 WIL"
-    assert (creature.hp, creature.full["hp"], creature.not_counted) == (3, 5, [])
+    assert (creature.hp, creature.full["hp"], creature.not_counted) == (3, 5, ["WIL"])
 
 
 def test_poison_is_only_a_type():

@@ -81,7 +81,8 @@ def test_without_numba_everything_runs_plain_with_a_note(fault, tmp_path):
         "verdict = oddsmith.fight('2x Wolf', 'Poacher', fights=200, seed=1);"
         "print(verdict.win, oddsmith.fight('Wolf', 'Poacher').method, verdict.warnings)"
     )
-    win, method, warnings = in_a_new_process(code, PYTHONPATH=str(tmp_path)).split(maxsplit=2)
+    path = os.pathsep.join([str(tmp_path), *sys.path])
+    win, method, warnings = in_a_new_process(code, PYTHONPATH=path).split(maxsplit=2)
     assert float(win) == oddsmith.fight("2x Wolf", "Poacher", fights=200, seed=1).win
     assert method == "solved"
     assert "plain Python" in warnings

@@ -232,7 +232,15 @@ def aiming_line(luck):
     guard = luck.choice(["ghost type", "normal type", "1 Armor", "detachment", "ghost type"])
     attack = luck.choice(["1, normal", "2, normal", "3, ghost", "4", "1, blast", "2, ghost, once"])
     extra = luck.choice(
-        ["", "", ", struggles", ", struggles", ", gaze (out, once)", ", jab (1, normal)"]
+        [
+            "",
+            "",
+            ", struggles",
+            ", struggles",
+            ", gaze (out, once)",
+            ", jab (1, normal)",
+            ", hex (stunned)",
+        ]
     )
     return f"{luck.choice([1, 3, 5, 9])} HP, 1 STR, {guard}, hit ({attack}){extra}"
 
@@ -494,6 +502,7 @@ AIMING_BREAKS = {
     "a tie goes to the last foe": (aim.best_foe, "worth > most", "worth >= most"),
     "nothing declared is noted": (choose.declare, "and i + 1 < actors", "and False"),
     "a declared blast is noted on one": (aim.note_declared, "foes if spreads else 1", "1"),
+    "a hindered foe is as grave": (aim.note_declared, "else IF_HINDERED", "else 1"),
     "anybody may struggle": (weigh.is_closed, "not board.sums[IS_HELPLESS]", "False"),
     "nobody may struggle": (choose._is_helpless, "unharmed == foes", "False"),
     "one untouched foe is cause to struggle": (choose._is_helpless, "== foes", "> 0"),

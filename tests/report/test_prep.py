@@ -184,7 +184,7 @@ def test_the_page_has_its_name_then_questions_then_dangers_then_a_line_of_trifle
     ghost = "## Ghost\n3 HP, 8 STR, touch (d6)\n- Immune to normal weapons while in the water.\n"
     Path("a.md").write_text(f"# The Attic\nA dusty place, to be cleared.\n{moths}{ghost}")
     text = cli.text("prep", "a.md", "--party", *PARTY, "--html", "a.html", "--seed", 1)
-    assert text.index("The Attic") < text.index("Ghost Q1") < text.index("0% to 100%?")
-    table, trivial = text.partition("Party wins")[2].split("Trivial")
+    assert text.index("The Attic") < text.index("Ghost Q1") < text.index("0-100%?")
+    table, trivial = text.partition("Can take")[2].split("Trivial")
     assert ("Moth" in table, "Ghost" in trivial, trivial.count("Moth")) == (False, False, 6)
     assert "<title>Prep: The Attic</title>" in Path("a.html").read_text("utf-8")

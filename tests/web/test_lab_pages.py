@@ -191,13 +191,19 @@ def test_a_campaign_outlasts_a_restart(visit, tmp_path):
         )
         expect(page.get_by_role("article", name="Müller <i")).to_contain_text("It has no DEX")
         expect(settle(page).get_by_text("map.pdf is cut")).to_be_visible()
-        press(fill(press(page, "Correct Müller <i"), "DEX", "7"), "Use this correction")
+        press(page, "Keep the adventure")
+        page.get_by_text("The creatures of Mill").click()
+        press(fill(press(page, "Edit Müller <i in Mill"), "DEX", "7"), "Keep this one")
+        expect(page.locator("#entries")).to_contain_text("7 DEX")
+        paste = "Paste creatures, an adventure, a spreadsheet, a team or a sheet"
+        press(settle(fill(page, paste, "Müller <i: 6 HP, flail (d8)")), "Correct Müller <i")
+        press(fill(page, "DEX", "7"), "Use this correction")
         expect(page.get_by_role("article", name="Müller <i")).to_contain_text("7 DEX")
         press(page, "Keep each one")
         press(page, "Edit Müller <i")
         press(fill(fill(page, "HP", "9"), "Name", "Hound"), "Keep this one")
         expect(page.get_by_role("listitem").filter(has_text="Hound")).to_contain_text("9 HP")
-        expect(page.get_by_role("button", name="Edit Müller <i")).to_have_count(0)
+        expect(page.get_by_role("button", name="Edit Müller <i", exact=True)).to_have_count(0)
         press(
             fill(press(page, "Roll up a party"), "Or keep them together, as", "Crew"),
             "Keep together",

@@ -357,3 +357,17 @@ def test_the_list_of_fights_has_its_remedies(visit, client, folder, tmp_path):
     page.get_by_label("Under another name").fill("again")
     page.get_by_role("button", name="Import", exact=True).click()
     page.wait_for_url("**/table/again")
+
+
+def test_a_party_runs_is_kept_and_rests(visit, client):
+    begin(client, a="Ann: 2/9 HP, 20 DEX, axe (d8)", b="Orc: 90 HP, club (1)", seed=1)
+    page = visit("table/t")
+    press(page, "Flee", "Ann")
+    page.get_by_label("Keep the survivors in your library, as").fill("Crew")
+    press(page, "Keep as they are")
+    expect(page.get_by_text("Crew is kept")).to_be_visible()
+    page = visit("library")
+    page.get_by_text("Rest or change Crew").click()
+    expect(page.locator("#bestiary-crew")).to_contain_text("/9 HP")
+    press(page, "Short rest")
+    expect(page.locator("#bestiary-crew")).to_contain_text("Ann 9 HP")

@@ -154,6 +154,7 @@ class _Aiming:
     def note(self, choice: Choice) -> None:
         actor, move, target = choice
         spreads = self._blow(actor, move, target)[1].spreads
+        self._threats[target] *= 1 if move.attack or spreads else targeting.IF_HINDERED
         for foe in self._foes if spreads else [target]:
             harm, prospect = self._blow(actor, move, foe)
             if prospect.spreads == spreads:

@@ -6,6 +6,8 @@ plain arithmetic, so that the referee and the compiled step can both call them.
 
 # So that a harmless foe is still worth finishing, and one that cannot be hurt is still a target.
 _LEAST_THREAT, _LEAST_HARM = 0.1, 1e-9
+# What is left of a foe's threat once an ally has declared a status move on it.
+IF_HINDERED = 0.5
 _MOST_PAIRS, _FEWEST_SEEN, _MOST_SAMPLED = 144, 4, 4
 
 

@@ -20,7 +20,7 @@ from oddsmith.lab.simulator.starts import BLOCK, Endings, Starts, rolled_starts
 from oddsmith.lab.solver.search import STATE_BUDGET
 from oddsmith.lab.solver.solution import Solution
 from oddsmith.lab.tables.book import A_WON
-from oddsmith.lab.tables.codes import OverBudgetError
+from oddsmith.lab.tables.codes import OverBudgetError, TooManyPartsError
 from oddsmith.lab.tables.filling import Tables
 from oddsmith.lab.tally import Basis, Opening, Tally, Tip, wilson
 from oddsmith.words import one_of
@@ -169,13 +169,12 @@ class Judge:
 
     def follow(self, first: int, starts: Starts) -> Endings:
         """Play one fight from each start, numbered from `first`, and say how each ended."""
-        try:
-            self._follower = self._follower or self._player(self.plans)
-            return self._follower.follow(first, starts)
-        except OverBudgetError as error:
-            self._give_up_tables(error)
-            self._follower = self._player(self.plans)
-            return self._follower.follow(first, starts)
+        while True:
+            try:
+                self._follower = self._follower or self._player(self.plans)
+                return self._follower.follow(first, starts)
+            except OverBudgetError as error:
+                self._fall_back(error)
 
     def capacity(self, often: float, known: int) -> int:
         """The most foes that side A beats with a chance of `often`, counting up from `known`.
@@ -281,12 +280,11 @@ class Judge:
         return self._sample(self.plans, self.method.fights, progress)
 
     def _sample(self, plans: Plans, fights: int | None, progress: Progress | None) -> Tally:
-        how = (self.fight, fights, self.method.margin, progress)
-        try:
-            return sample(self._player(plans), *how)
-        except OverBudgetError as error:
-            self._give_up_tables(error)
-            return sample(self._player(plans), *how)
+        while True:
+            try:
+                return sample(self._player(plans), self.fight, fights, self.method.margin, progress)
+            except OverBudgetError as error:
+                self._fall_back(error)
 
     def _player(self, plans: Plans) -> KernelPlayer | RefereePlayer:
         if self._tables:
@@ -294,6 +292,12 @@ class Judge:
             return KernelPlayer(self._tables, plans, self.seed, advice)
         return RefereePlayer(self.rules, self.fight, plans, self.seed)
 
-    def _give_up_tables(self, error: OverBudgetError) -> None:
-        self._tables = None
-        self._warnings.append(f"This fight is sampled by the slower referee: {error}.")
+    def _fall_back(self, error: OverBudgetError) -> None:
+        """Go on with tables that spend no bits on sharing rows, or failing that, with none."""
+        assert self._tables is not None
+        self._follower = None
+        if isinstance(error, TooManyPartsError) and self._tables.shared_bits and not self._solution:
+            self._tables = Tables(self.rules, self.fight, shared_bits=0)
+        else:
+            self._tables = None
+            self._warnings.append(f"This fight is sampled by the slower referee: {error}.")

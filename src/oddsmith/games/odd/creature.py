@@ -116,6 +116,8 @@ class Creature(contract.Creature):
     moves: tuple[Move, ...] = ()
     detachment: bool = False
     traits: tuple[Trait, ...] = ()
+    # As in the video games, or 0 if it has none.
+    level: int = 0
 
     @property
     def is_a_crowd(self) -> bool:
@@ -158,3 +160,4 @@ class Parts(NamedTuple):
     armor_lost: int = 0
     rises_with: tuple[int, ...] = ()
     has_entered: bool = True
+    level: int = 0

@@ -1,6 +1,6 @@
 """Sensible targets, chosen from tables as `engine.policies` chooses them."""
 
-from oddsmith.engine.targeting import combined, foes_seen, gain, sample_step
+from oddsmith.engine.targeting import IF_HINDERED, combined, foes_seen, gain, sample_step
 from oddsmith.lab.kernels.source import helper, inlined
 from oddsmith.lab.step.board import Board, blow_row, health_of, in_play, seen
 from oddsmith.lab.step.cast import Cast
@@ -59,6 +59,7 @@ def note_declared(
     move, target, cells = board.moves[i], board.targets[i], book.rows.cells
     me = seen(book, board, board.actors[i], ACTOR)
     spreads = cells[blow_row(book, board, move, me, target) + SPREADS]
+    board.threats[target] *= 1 if cast.is_attack[move] or spreads else IF_HINDERED
     for at in range(foes if spreads else 1):
         foe = board.foes[at] if spreads else target
         row = blow_row(book, board, move, me, foe)

@@ -10,7 +10,6 @@ from oddsmith.lab.tables.book import FIRST_FREE_BIT, KIND, OUT
 from oddsmith.words import suggestion
 
 _LAST_BIT = 62
-_BITS_FOR_SHARING = 22
 _MOST_DECODED = 100_000
 
 
@@ -18,15 +17,21 @@ class OverBudgetError(Exception):
     """The job is too large for this method; the caller falls back on another."""
 
 
+class TooManyPartsError(OverBudgetError):
+    """A creature's state does not fit one integer."""
+
+
 class Codes:
     """Packs a creature's parts into one integer. Fighters that start alike are one kind.
 
-    As far as bits allow, and the `favoured` first, a part has the same codes for every kind, so
-    that unlike creatures share the rows in which they are alike. For any other part, code 0 is
-    the kind's own starting value, and a rule that reads it must know the kind.
+    As far as `shared_bits` allow, and the `favoured` first, a part has the same codes for every
+    kind, so that unlike creatures share the rows in which they are alike. For any other part, code
+    0 is the kind's own starting value, and a rule that reads it must know the kind.
     """
 
-    def __init__(self, fighters: Iterable[Fighter], favoured: Collection[str]) -> None:
+    def __init__(
+        self, fighters: Iterable[Fighter], favoured: Collection[str], shared_bits: int
+    ) -> None:
         self.kinds: list[Fighter] = []
         self._kind_at: list[int] = []
         known: dict[object, int] = {}
@@ -43,7 +48,7 @@ class Codes:
         self._shared: set[str] = set()
         self._changing: set[int] = set()
         self._decoded: dict[int, Parts] = {}
-        self._share(favoured)
+        self._share(favoured, shared_bits)
 
     @property
     def version(self) -> tuple[int, int]:
@@ -93,7 +98,7 @@ class Codes:
         assert state is not None
         return state
 
-    def _share(self, favoured: Collection[str]) -> None:
+    def _share(self, favoured: Collection[str], shared_bits: int) -> None:
         starts = zip(*(kind.parts for kind in self.kinds), strict=True)
         seen = {
             name: list(dict.fromkeys(each)) for name, each in zip(self._names, starts, strict=True)
@@ -103,7 +108,7 @@ class Codes:
         for name in sorted(seen, key=lambda name: (name not in favoured, len(seen[name]))):
             place, values = self._names.index(name), seen[name]
             bits = self._next_bit - FIRST_FREE_BIT + (len(values) - 1).bit_length()
-            if bits <= _BITS_FOR_SHARING or name == "out":
+            if bits <= shared_bits or name == "out":
                 codes, decodes = {values[0]: 0}, {0: values[0]}
                 for kind in range(len(self.kinds)):
                     self._codes[kind][place], self._values[kind][place] = codes, decodes
@@ -125,6 +130,6 @@ class Codes:
 
     def _widen(self, place: int) -> None:
         if self._next_bit > _LAST_BIT:
-            raise OverBudgetError("its creatures have too many parts that change")
+            raise TooManyPartsError("its creatures have too many parts that change")
         self._fields[place] |= 1 << self._next_bit
         self._next_bit += 1

@@ -24,6 +24,7 @@ from oddsmith.lab.tables.rows import Key, Row, Rows
 T = TypeVar("T", bound=Hashable)
 
 ROW_BUDGET = 250_000
+_SHARED_BITS = 22
 _FEW_BLOWS, _FEW_KINDS = 24, 12
 
 
@@ -72,15 +73,15 @@ class Clocks:
 
 
 class Tables:
-    def __init__(self, rules: Rules, fight: Fight) -> None:
-        self.rules, self.fight = rules, fight
+    def __init__(self, rules: Rules, fight: Fight, shared_bits: int = _SHARED_BITS) -> None:
+        self.rules, self.fight, self.shared_bits = rules, fight, shared_bits
         self.chances = chances_of(rules)
         self.clocks = Clocks()
         self.moves = Numbered[Move]()
         self.landings = Numbered[Landing]([surely(())])
         declared = rules.declared
         aiming = declared("aim", "actor") | declared("aim", "target")
-        self.codes = Codes(fight.fighters, aiming | declared("health", "me"))
+        self.codes = Codes(fight.fighters, aiming | declared("health", "me"), shared_bits)
         self._rows, self._spent = Rows(), 0
         self._sizes = [len(fight.places(side)) for side in Side]
         self._masks: list[int] = []

@@ -102,7 +102,8 @@ def has_levels(rules: Rules) -> bool:
 
 def at_level(creature: contract.Creature, level: str, rules: Rules) -> Creature:
     """As `Species L12` gives it. Moves that were chosen for it stay."""
-    if not (is_odd(rules) and (species := find_species(creature.name))):
+    species = find_species(creature.name)
+    if not (species and is_odd(rules) and isinstance(creature, Creature)):
         who = creature.name or "This creature"
         raise UnreadableError(f"{who} is no species of the dex, so it has no level. Vary its HP.")
     moves = _chosen_moves(creature, species, rules)
@@ -119,9 +120,8 @@ def _chosen_moves(creature: Creature, species: Species, rules: OddRules) -> Sequ
         return ()
     own = [move.name for move in rules.moves(creature) if find_move(move.name)]
     for moves in ([], own):
-        for level in (None, *range(1, MOST_LEVEL + 1)):
-            if write(converted(rules, species, moves, level)) == line:
-                return moves
+        if write(converted(rules, species, moves, creature.level or None)) == line:
+            return moves
     raise UnreadableError(
         f"{creature.name} is not as the dex gives it, and a new level would undo your changes. "
         "Give just its name, or its name and moves, and vary an ability as well."

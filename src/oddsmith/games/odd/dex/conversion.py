@@ -26,6 +26,8 @@ class Conversion(NamedTuple):
     # With a level, HP and its limit are multiplied by (level + level_bonus) / level_divisor.
     level_bonus: int = 10
     level_divisor: int = 20
+    # A lead of so many levels over the target is one boost, and as many behind is one fewer.
+    levels_per_boost: int = 20
     # For a species that is given no level, the level of moves such as Seismic Toss.
     usual_level: int = 50
     fixed_divisor: int = 10
@@ -46,7 +48,7 @@ class Conversion(NamedTuple):
 
 
 _RANGES = {
-    "usual_level": (1, MOST_LEVEL),
+    **dict.fromkeys(("usual_level", "levels_per_boost"), (1, MOST_LEVEL)),
     "guard_stages": (1, 6),
     **dict.fromkeys(("dice", "unfixed_die", "heal_dice", "barb_die"), (1, MOST_SIDES)),
     **dict.fromkeys(("hp_divisor", "level_divisor", "score_divisor", "fixed_divisor"), (1, 1000)),

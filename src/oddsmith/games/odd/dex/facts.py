@@ -44,6 +44,11 @@ class DexMove(NamedTuple):
     # What abilities ask about it, such as `contact` or `bite`.
     flags: tuple[str, ...]
 
+    @property
+    def note_of_loss(self) -> str:
+        """What its user's notes say that it has lost in our rules, if anything."""
+        return f"{self.name}: {', '.join(self.lost)}" if self.lost else ""
+
 
 def _rows(name: str) -> list[list[str]]:
     return [line.split("\t") for line in (DATA / name).read_text("utf-8").splitlines()]

@@ -59,6 +59,7 @@ def creature_of(
         dex=score(species.speed),
         wil=score(species.special_defense),
         types=species.types,
+        level=level or 0,
         moves=tuple(move for move, _ in converted),
         not_counted=tuple(note for _, note in converted if note),
     )
@@ -84,7 +85,7 @@ def move_of(rules: OddRules, move: DexMove, level: int | None = None) -> tuple[M
         details.read(detail)
     found = details.move()
     assert found is not None
-    return found, f"{move.name}: {', '.join(move.lost)}" if move.lost else ""
+    return found, move.note_of_loss
 
 
 def _in_words(table: Conversion, move: DexMove, level: int) -> list[str]:

@@ -79,4 +79,4 @@ def roll(rules: OddRules, shot: Shot, dice: Dice) -> Blow:
 
 
 def _told(reason: str, size: int) -> str:
-    return f"{reason} {size:+}" if abs(size) > 1 or reason.endswith("stage") else reason
+    return f"{reason} {size:+}" if abs(size) > 1 or reason.endswith(("stage", "levels")) else reason

@@ -12,17 +12,21 @@ from oddsmith.games.odd.signatures import OddRules
 SIZES = (4, 6, 8, 10, 12)
 
 
-@reads(actor="types attack detachment hindrance", target="types defense detachment traits")
+@reads(
+    actor="types attack detachment hindrance level", target="types defense detachment traits level"
+)
 def boosts(rules: OddRules, move: Move, actor: Parts, target: Parts) -> list[tuple[str, int]]:
     """Each reason for a boost, with its size. They add up."""
     chart = rules.options.type_chart
     defenses = [chart[name] for name in target.types]
     outnumbers = actor.detachment and not target.detachment
     outnumbered = target.detachment and not actor.detachment and not move.blast
+    lead = actor.level - target.level if actor.level and target.level else 0
     reasons = [
         ("same type", int(move.type in actor.types)),
         ("super effective", sum(move.type in each.weak for each in defenses)),
         ("resisted", -sum(move.type in each.resists for each in defenses)),
+        ("levels", int(lead / rules.options.dex_conversion.levels_per_boost)),
         ("attack stage", actor.attack),
         ("defense stage", -target.defense),
         ("enhanced", int(move.enhanced or outnumbers)),

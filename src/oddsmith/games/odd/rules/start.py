@@ -41,6 +41,7 @@ def start(rules: OddRules, creature: Creature, side: Side) -> Parts:
         if RISES in traits
         else (),
         has_entered=not has_an_entrance(traits),
+        level=creature.level,
     )
 
 

@@ -62,7 +62,7 @@ def _with_details(move: Move, details: str) -> str:
 
 
 def _with_piece(creature: Creature, piece: str, as_typed: str, rules: OddRules) -> Creature:
-    types, traits, moves, detachment, worn, asides = read_pieces([piece], rules)
+    types, traits, moves, detachment, worn, asides, level = read_pieces([piece], rules)
     if asides:
         raise UnreadableError(f"{quoted(asides[0])} is no ability.{advice(as_typed, rules)}")
     known = list(creature.moves)
@@ -81,6 +81,7 @@ def _with_piece(creature: Creature, piece: str, as_typed: str, rules: OddRules) 
         traits=tuple(dict.fromkeys((*kept, *traits))),
         moves=tuple(known),
         detachment=creature.detachment or detachment,
+        level=level or creature.level,
     )
 
 

@@ -22,6 +22,7 @@ from oddsmith.games.odd.dex.abilities import (
     is_from_the_games,
     with_ability,
 )
+from oddsmith.games.odd.dex.facts import all_moves
 from oddsmith.games.odd.rules.kinds import tags_of
 from oddsmith.games.odd.rulings import USUAL_SPELLS, USUAL_WEAPONS
 from oddsmith.games.odd.signatures import OddRules
@@ -29,6 +30,7 @@ from oddsmith.games.odd.text import edits, stat_lines
 from oddsmith.games.odd.text.moves import write_move
 from oddsmith.games.odd.text.spell_lists import spell_move
 from oddsmith.games.stat_lines import is_from_the_table
+from oddsmith.words import fold
 
 if TYPE_CHECKING:
     from oddsmith.games.abilities.prose import Subject, Vocabulary
@@ -42,8 +44,13 @@ def read_notes(creature: Creature, rules: OddRules) -> Creature:
     # A name from a heading or a column was no part of the stat line.
     if stat_lines.names_a_detachment(creature.name):
         creature = replace(creature, detachment=True)
+    # What a move from the dex has lost is data, and no prose to guess at.
+    in_the_dex = (all_moves().get(fold(move.name)) for move in creature.moves if creature.types)
+    lost = [move.note_of_loss for move in in_the_dex if move]
     notes = tuple(
-        it for it in creature.not_counted if is_from_the_games(it) or is_from_the_table(it)
+        note
+        for note in creature.not_counted
+        if is_from_the_games(note) or is_from_the_table(note) or note in lost
     )
     readings = tuple(each for each in creature.readings if is_from_the_games(each[0]))
     if not (notes or readings):
@@ -109,7 +116,6 @@ def _subject(rules: OddRules, creature: Creature) -> "Subject":
     from oddsmith.games.abilities import prose
     from oddsmith.games.abilities.prose.splitting import labelled
 
-    # What a move from the dex has lost is data, and no prose to guess at.
     attacks = [move for move in creature.moves if move.attack and not move.is_from_the_dex]
     steady = [move for move in attacks if move.damage and not move.uses]
     main = max(steady, key=lambda move: move.damage.mean if move.damage else 0, default=None)

@@ -12,6 +12,7 @@ from oddsmith.games.abilities.trait_words import read_traits, split_circumstance
 from oddsmith.games.abilities.traits import FEARLESS, STRUGGLES, Trait
 from oddsmith.games.damage import DAMAGE
 from oddsmith.games.odd.creature import SCORES, USUAL_SCORE, Creature, Move
+from oddsmith.games.odd.dex.conversion import MOST_LEVEL
 from oddsmith.games.odd.signatures import OddRules
 from oddsmith.games.odd.text.armor import with_armor_summed, without_armor
 from oddsmith.games.odd.text.move_details import words_of
@@ -32,6 +33,7 @@ PRINTED_SCORES = Scores(
     }
 )
 _TYPES = re.compile(r"(\w+(?: ?/ ?\w+)*)[ -]types?|types?:? (\w+(?: ?/ ?\w+)*)", re.I)
+_LEVEL = re.compile(r"L(\d{1,9})")
 _UNARMORED = re.compile(r"\b(?:no|without) armou?r\b(?=\s*(?:[,;.|]|$))", re.I)
 # A spreadsheet's Type may be fire, which is a rule, or undead, which is a note.
 _PERHAPS_TYPE = "Type? "
@@ -59,6 +61,7 @@ class Pieces(NamedTuple):
     detachment: bool
     worn: int
     asides: list[str]
+    level: int
 
 
 def whole_pieces(pieces: Iterable[str], rules: OddRules) -> list[str]:
@@ -77,6 +80,7 @@ def read_pieces(pieces: Iterable[str], rules: OddRules) -> Pieces:
     chart = rules.options.type_chart
     types: list[str] = []
     traits, others, special, detachment, worn = [], [], [], False, 0
+    level = 0
     for piece in whole_pieces(pieces, rules):
         if piece.startswith(_PERHAPS_TYPE):
             names = piece.removeprefix(_PERHAPS_TYPE).lower().replace(" ", "").split("/")
@@ -86,6 +90,8 @@ def read_pieces(pieces: Iterable[str], rules: OddRules) -> Pieces:
                 others.append(piece.replace("?", ":", 1))
         elif typed := _TYPES.fullmatch(piece):
             types += (one_of(name, chart, "type") for name in (typed[1] or typed[2]).split("/"))
+        elif leveled := _LEVEL.fullmatch(piece):
+            level = within(int(leveled[1]), 1, MOST_LEVEL, "A level")
         elif _is_a_crowd(piece):
             detachment = True
         elif found := _traits(piece, rules):
@@ -100,7 +106,7 @@ def read_pieces(pieces: Iterable[str], rules: OddRules) -> Pieces:
     moves = _with_uses_pooled(moves + special)
     within(len(moves), 0, MOST_MOVES, "The number of moves")
     within(len(traits), 0, MOST_MOVES, "The number of traits")
-    return Pieces(types, traits, moves, detachment, worn, asides)
+    return Pieces(types, traits, moves, detachment, worn, asides, level)
 
 
 def _is_a_crowd(piece: str) -> bool:
@@ -145,7 +151,7 @@ def read(text: str, rules: OddRules) -> Creature:
     line.check()
     if "HP" not in line.scores:
         raise OtherGameError("The line gives no HP. Write it like '6 HP, 12 STR, bite (d8)'.")
-    types, traits, moves, detachment, worn, asides = read_pieces(line.pieces, rules)
+    types, traits, moves, detachment, worn, asides, level = read_pieces(line.pieces, rules)
     # Among creatures without types, the word more likely means venom.
     for move in () if types else moves:
         if move.type == "poison" and not move.riders:
@@ -169,6 +175,7 @@ def read(text: str, rules: OddRules) -> Creature:
         moves=tuple(moves),
         detachment=detachment or bool(grouped) or names_a_detachment(name),
         traits=tuple(dict.fromkeys(traits)),
+        level=level,
         not_counted=tuple(asides),
         warnings=tuple(warnings),
     )
@@ -217,6 +224,8 @@ def write(creature: Creature) -> str:
     pieces += (f"{creature.out_of(part)} {score}" for score, part in SCORES.items())
     if creature.types:
         pieces.append(f"{'/'.join(creature.types)} type")
+    if creature.level:
+        pieces.append(f"L{creature.level}")
     pieces += map(write_move, creature.moves)
     pieces += map(str, creature.traits)
     if creature.detachment:
@@ -245,6 +254,7 @@ def describe(creature: Creature, rules: OddRules) -> dict[str, object]:
             score.lower(): creature.full_of(it) for score, it in {"HP": "hp", **SCORES}.items()
         },
         "types": list(creature.types),
+        "level": creature.level or None,
         "moves": [described(move) for move in rules.moves(creature)],
         "detachment": creature.detachment,
     }
