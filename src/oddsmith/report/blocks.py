@@ -65,6 +65,11 @@ class Ask(NamedTuple):
 Block = Text | Table | Chart | Ask
 
 
+def headline(blocks: Sequence[Block]) -> str:
+    """The sentence that gives the answer."""
+    return next((it.text for it in blocks if isinstance(it, Text) and it.style == "lead"), "")
+
+
 def notes(*texts: str) -> list[Block]:
     return [Text(text, "note") for text in texts if text]
 

@@ -110,10 +110,9 @@ def party(
 ) -> Change:
     """A change to a party, told as its members now stand."""
     lines = (f"- {it.creature.name}: {rules.game.write(it.creature)}" for it, _ in runs(members))
-    lost = [Text(f"Dead, and no longer in it: {listed(dead)}.")] if dead else []
-    return replace(
-        done, _blocks=[Text(f"{name} is kept as it now stands."), *map(Text, lines), *lost]
-    )
+    lost = f" Dead, and no longer in it: {listed(dead)}." if dead else ""
+    lead = Text(f"{name} is kept as it now stands.{lost}", "lead")
+    return replace(done, _blocks=[lead, *map(Text, lines)])
 
 
 def _called(label: Label) -> str:

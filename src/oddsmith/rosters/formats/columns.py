@@ -81,10 +81,7 @@ class Columns:
         notes: list[str] = []
         name = team = rolled = ""
         count = 1
-        filled = [column for _, column, raw in cells if raw.strip()]
-        for header, column, raw in cells:
-            if filled.count(column) > 1 and _MOST.search(header):
-                column = None  # the current score is the one that fights
+        for header, column, raw in _with_full_scores(cells):
             cell = tidy(raw.strip().replace("\n", "; ") if column != NAME else raw)
             if not cell:
                 continue
@@ -131,6 +128,23 @@ class Columns:
         if not found or stray:
             raise UnreadableError(f"{header} must be a whole number, not {quoted(cell)}.")
         return column.template.format(found[1].replace(" ", "")) + (found[4] or "")
+
+
+def _with_full_scores(cells: Sequence[Cell]) -> list[Cell]:
+    """A score's column for its maximum joins the one for its current value, as in 3/9."""
+    filled = [column for _, column, raw in cells if raw.strip()]
+    full = {
+        column: (header, column, raw)
+        for header, column, raw in cells
+        if column and column.number and filled.count(column) > 1 and _MOST.search(header)
+    }
+    joined = []
+    for header, column, raw in (cell for cell in cells if cell not in full.values()):
+        if column in full and "/" not in raw:
+            now, most = (text.strip().removesuffix(".0") for text in (raw, full[column][2]))
+            raw = f"{now}/{most}" if now.isdecimal() and most.isdecimal() else raw
+        joined.append((header, column, raw))
+    return joined
 
 
 def _check_for_accidents(header: str, column: Column, cell: str) -> None:

@@ -11,6 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from oddsmith.api import library, play
 from oddsmith.errors import blamed
 from oddsmith.report import scenes
+from oddsmith.report.blocks import headline
 from oddsmith.table import carry_over, exchange, session
 from oddsmith.table.actions import Action
 from oddsmith.table.live import DiceInput
@@ -219,9 +220,9 @@ def settings(name: str, given: Settings, device: Device) -> Json:
 
 @router.post("/{name}/keep")
 def keep(name: str, given: Keeping) -> Json:
-    """Keep the party in the library. `message` says how it now stands."""
+    """Keep the party in the library. `message` says so in a sentence."""
     change = library.keep_party(name, given.party, rest=given.rest)
-    return {**change.to_json(), "message": str(change)}
+    return {**change.to_json(), "message": headline(change._blocks)}
 
 
 @router.post("/{name}/seat")
