@@ -320,7 +320,7 @@ def test_our_toml_takes_a_name_as_it_is_written():
 @pytest.mark.parametrize("header", ["Max HP,Current HP", "HP (max),HP (current)", "HP max,HP"])
 def test_the_current_score_is_the_one_that_fights(header):
     (wyrm,) = oddsmith.show(saved(f"Name,{header},Max STR\nWyrm,12,7,14\n")).creatures
-    assert (wyrm.hp, wyrm.str, wyrm.not_counted) == (7, 14, [f"{header.split(',')[0]}: 12"])
+    assert (wyrm.hp, wyrm.str, wyrm.full["hp"]) == (7, 14, 12)
 
 
 def test_a_mistyped_move_gets_its_own_line():
