@@ -26,6 +26,7 @@ bench: $(READY) .venv-rivals/paynt .venv-rivals/d20
 	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/pdfs.py
 	$(BIN)/python benchmarks/prep.py
+	$(BIN)/python benchmarks/tuning.py
 	$(BIN)/python benchmarks/sweeps.py
 
 charts: $(READY)

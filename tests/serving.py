@@ -19,6 +19,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from oddsmith.web.server import application
 
+# In milliseconds. It only guards against a hang.
+PATIENCE = 1000 * int(os.environ.get("ODDSMITH_BROWSER_SECONDS", "120"))
 PHONE = {"width": 360, "height": 740}
 
 
@@ -132,14 +134,14 @@ def browser():
 def visit(browser, address, client):
     """Opens a page in a browser of its own, which must log no error and ask no other host."""
     problems, contexts = [], []
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=PATIENCE)
 
     def visit(path, root=address):
         if path.startswith("http"):
             root, path = re.fullmatch(r"(http://[^/]+/)(.*)", path).groups()
         contexts.append(browser.new_context(viewport=PHONE, has_touch=True))
         page = contexts[-1].new_page()
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: problems.append(error))
         page.on(
             "request",

@@ -24,6 +24,8 @@ CALLS = {
     "roll_up": f"count seed {RULED}",
     "dex": f"query limit {RULED}",
     "fight": f"a b {RULED} roster first policy fights seed story faces progress answers",
+    "goals": f"source mend {RULED} seed running",
+    "tune": f"a b want hold {RULED} roster first policy seed running answers",
     "odds": "expression dialect view seed",
     "party": "fight rest",
     "roll": "expression times dialect faces seed",

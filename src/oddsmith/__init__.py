@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from oddsmith import kit
     from oddsmith.api import library, ogres, sweep
     from oddsmith.api.attacks import attack
+    from oddsmith.api.design import goals, tune
     from oddsmith.api.fights import fight
     from oddsmith.api.odds import compare, odds
     from oddsmith.api.play import party
@@ -31,6 +32,7 @@ __all__ = [
     "delve",
     "dex",
     "fight",
+    "goals",
     "kit",
     "library",
     "odds",
@@ -43,10 +45,12 @@ __all__ = [
     "show",
     "stat_blocks",
     "sweep",
+    "tune",
 ]
 
 _HOMES = {
     "api.attacks": "attack",
+    "api.design": "goals tune",
     "api.search": "dex",
     "api.fights": "fight",
     "api.odds": "compare odds",

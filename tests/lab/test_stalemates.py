@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 
+import oddsmith
 from oddsmith import registry
 from oddsmith.chance.enumerator import outcomes
 from oddsmith.chance.rolled import SeededDice
@@ -120,3 +121,9 @@ def test_no_generated_fight_that_can_end_is_called_a_stalemate():
                 assert not can_end(rules, fight, plans), seed
             fight = play_turn(rules, fight, plans, dice)
     assert called > 100
+
+
+def test_a_stalemate_is_proved_while_a_limited_move_is_still_in_hand():
+    wall = "9 HP, 3 Armor, tap (d2), salve (heals d4, 2 uses)"
+    verdict = oddsmith.fight([wall, wall], wall, fights=50, seed=1)
+    assert (verdict.stalemate, verdict.unfinished) == (1, 0)

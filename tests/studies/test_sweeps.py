@@ -272,6 +272,8 @@ def test_dask_gives_the_same_table_even_when_a_worker_is_killed(cli, hold):
         eventually(lambda: has_ended(worker))
         hold.unlink()
         remote = json.loads(process.communicate(timeout=HANG)[0])
+        tune = ("tune", "2x Poacher", "vs", "Wolf", "--want", "win=60%", "--fresh")
+        assert cli.json(*tune, "--scheduler", dask.address) == cli.json(*tune)
     assert remote == cli.json(*HELD, "--fresh")
     assert {each["method"] for each in remote["fights"]} == {"solved"}
 

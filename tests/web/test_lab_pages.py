@@ -219,7 +219,7 @@ def test_a_campaign_outlasts_a_restart(visit, tmp_path):
         expect(answer(settle(page))).to_contain_text("1. Yard")
         assert fits(page)
         for name in ("1. Yard", "Miller"):
-            press(page, f"Add {name} to the night")
+            press(page, f"Add to the night: {name}")
         page.get_by_label("Show").select_option("night")
         expect(answer(settle(page))).to_contain_text("The party gets through")
         page.get_by_label("Show").select_option("ranking")
@@ -443,3 +443,31 @@ def test_a_new_fight_is_still_there_after_another_page(visit):
     expect(go(go(page, "Dice"), "Table").get_by_label("Side B", exact=True)).to_have_value(
         "3x Wolf"
     )
+
+
+def test_a_fight_is_tuned_kept_and_sent_on(visit, client, empty_library):
+    page = settle(go(settle(visit("fight?a=3x+Poacher&b=Wolf")), "Make it harder or easier"))
+    page.get_by_label("What you want").select_option("win")
+    page.get_by_label("Count", exact=True).check()
+    expect(answer(fill(page, "How often, or how many", "90%"))).to_contain_text("you want 90%")
+    expect(answer(page)).not_to_contain_text("x Wolf (was")
+    assert fits(page)
+    fill(page, "Keep a proposal as", "Den")
+    answer(page).get_by_role("button", name="Keep").first.click()
+    expect(page.get_by_text("Added: the encounter Den")).to_be_visible()
+    verdict = settle(visit("fight?a=Den"))
+    expect(answer(verdict)).to_contain_text(re.compile(r"wins about (8[6-9]|9[0-3])"))
+
+
+def test_goals_are_entered_in_a_form_and_mended(visit):
+    page = settle(visit("goals?rules=ogres"))
+    expect(answer(page)).to_contain_text("meet 1 of 3 goals")
+    new = press(page, "Add a goal").locator("#goals > details").last
+    new.get_by_label("Measure").select_option("success")
+    new.get_by_label("At least").fill("50%")
+    new.get_by_label("Only at").fill("8")
+    expect(answer(settle(page))).to_contain_text("meet 1 of 4 goals")
+    page.get_by_label("Look for the smallest change").check()
+    expect(answer(settle(page))).to_contain_text("Bonus for each die: 1")
+    assert fits(page)
+    expect(answer(press(page, "Use this mend"))).to_contain_text("meet 4 of 4 goals")

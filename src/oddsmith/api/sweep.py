@@ -90,6 +90,8 @@ def vary(
     turned = [
         each if isinstance(each, Dial) else read_dial(key, each) for key, each in dials.items()
     ]
+    tables = met.rules.known_options
+    turned = [it._replace(is_a_setting=it.key.partition(".")[0] in tables) for it in turned]
 
     def read(found: Rules) -> Sides:
         again = gather(a, b, found, None, roster)

@@ -30,6 +30,7 @@ _MODULES = {
     "ogres": "ogres",
     "play": "play",
     "web": "serve",
+    "design": "tune goals",
     "sweeps": "sweep",
     "reports": "report",
 }

@@ -1,6 +1,5 @@
 """The `sweep` commands."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from typer import Argument, Option, Typer
 import oddsmith
 from oddsmith.cli import common as c
 from oddsmith.cli.progress import progress
-from oddsmith.errors import UnreadableError
+from oddsmith.errors import UnreadableError, located
 
 app = Typer()
 group = Typer(no_args_is_help=True, help="Ask many fights at once. A stopped sweep resumes.")
@@ -115,7 +114,7 @@ def compare(
 
 
 def _share(text: str) -> float:
-    found = re.fullmatch(r"(\d*\.?\d+) ?(?:(%)|(?:/|in) ?([1-9]\d*))?", text.strip())
-    if not found or (float(found[1]) > 1 and not (found[2] or found[3])):
-        raise UnreadableError(f"--until {text} is no share. Write it like 25%, 0.25 or 1/4.")
-    return float(found[1]) / (100 if found[2] else int(found[3] or 1))
+    from oddsmith.api.design import OF_A_FIGHT
+
+    with located("--until"):
+        return OF_A_FIGHT["loss"].read(text)

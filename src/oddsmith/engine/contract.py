@@ -1,6 +1,6 @@
 """What a game hands to the lab. docs/your-own-game.md gives each rule's signature."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Annotated, Any, NamedTuple, Self, TypeVar
@@ -226,6 +226,23 @@ class Column(NamedTuple):
     optional: bool = False
 
 
+# Amounts of health that look at home in a stat block.
+ROUND_AMOUNTS = (*range(1, 17), 18, 20, 22, 25, 28, 30, 35, 40, 45, 50, 60, 70, 80)
+
+
+class Knob(NamedTuple):
+    """A number about a creature that `tune` may change, to any of the `values`.
+
+    `turn` gives the creature with a new value, and `words` is a template such as "{} HP".
+    """
+
+    name: str
+    now: int
+    values: Sequence[int]
+    words: str
+    turn: Callable[[Any, int], Any]
+
+
 class AbilityHelp(NamedTuple):
     """An ability word as the manual and the browser offer it: lines to copy, and what it does."""
 
@@ -293,6 +310,8 @@ class Game:
     add_abilities: Callable[[Any, str, Any], Any] | None = None
     # A creature whose moves of these names deal this damage, given as in a stat line.
     with_damage: Callable[[Any, Sequence[str], str, Any], Any] | None = None
+    # What `tune` may change about a creature under these rules, besides how many there are.
+    knobs: Callable[[Any, Any], Iterable[Knob]] = lambda creature, rules: ()
     # A creature with whatever its notes plainly say, and with questions on the rest.
     read_notes: Callable[[Any, Any], Any] = lambda creature, rules: creature
     # The circumstances that a creature's abilities wait on, for the option `given`.

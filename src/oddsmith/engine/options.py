@@ -39,6 +39,11 @@ class Option:
             return self.read(_unpacked(given))
         return self._choice(given) if self.choices else whole(given, *self.span)
 
+    def as_a_table(self, given: object) -> dict[str, Any]:
+        if not isinstance(table := _unpacked(given), dict):
+            raise UnreadableError(f"The option {self.name} has no settings of its own.")
+        return table
+
     def _choice(self, given: object) -> str:
         word = str(given).strip().lower().replace("_", "-")
         if "on" in self.choices:

@@ -9,7 +9,7 @@ from typing import Self, TypeVar
 from oddsmith.engine import defaults
 from oddsmith.engine.added_parts import widened
 from oddsmith.engine.contract import Creature, Game, Parts, Rule
-from oddsmith.engine.options import LAB_OPTIONS, Option
+from oddsmith.engine.options import LAB_OPTIONS, Option, merged
 from oddsmith.engine.signatures import EngineRules
 from oddsmith.engine.views import viewer
 from oddsmith.errors import RuleError
@@ -122,11 +122,24 @@ class Rules(EngineRules):
         return self.given[self.key_of(option)]
 
     def with_options(self, settings: Mapping[str, object]) -> Self:
+        """These rules with more options set. `table.setting` changes one entry of a table."""
         if not settings:
             return self
-        return type(self)(
-            self.game, self.preset, {**self.settings, **settings}, self.replaced, self.name
-        )
+        together = dict(self.settings)
+        for key, value in settings.items():
+            name, _, inner = str(key).partition(".")
+            if inner and not key.startswith(_OWN):
+                key = self.key_of(name)
+                table = self.option(name).as_a_table(together.get(key, self.given[key]))
+                value = merged(table, {inner: value})
+            together[key] = value
+        return type(self)(self.game, self.preset, together, self.replaced, self.name)
+
+    def value_of(self, key: str) -> object:
+        """The value in force of an option, or of a `table.setting`."""
+        name, _, inner = key.partition(".")
+        value = getattr(self.options, self.option(name).name)
+        return getattr(value, inner, None) if inner else value
 
     @cached_property
     def without_routs(self) -> Self:

@@ -22,12 +22,11 @@ from oddsmith.lab.solver.solution import Solution
 from oddsmith.lab.tables.book import A_WON
 from oddsmith.lab.tables.codes import OverBudgetError, TooManyPartsError
 from oddsmith.lab.tables.filling import Tables
-from oddsmith.lab.tally import Basis, Opening, Tally, Tip, wilson
+from oddsmith.lab.tally import Basis, Opening, Tally, Tip
 from oddsmith.words import one_of
 
 MOST_FIGHTS = 1_000_000_000
 _FOR_A_COMPARISON = 10_000  # fights
-_MOST_BLOCKS = 4
 # The fights that decide whether a move is left unused, and the most creatures in them all.
 _FEWEST_IN_A_TRIAL, _MOST_IN_A_TRIAL, _TRIAL_BUDGET = 2000, 4000, 80_000
 
@@ -37,7 +36,7 @@ class Method:
     """How to judge a fight: each side's policy, and how much to solve or sample.
 
     A policy of None is `best` in a duel. In a group it is `damage`, or `tactical` if anyone has an
-    ability or a bench.
+    ability or a bench. `fights` forces sampling, where `if_sampled` leaves a duel to be solved.
     """
 
     policies: Sequence[str | None] = (None, None)
@@ -49,6 +48,7 @@ class Method:
     value_openings: bool = True
     solves: bool = True
     sets_moves_aside: bool = True
+    if_sampled: int | None = None
 
     def __post_init__(self) -> None:
         if self.fights is not None:
@@ -176,16 +176,11 @@ class Judge:
             except OverBudgetError as error:
                 self._fall_back(error)
 
-    def capacity(self, often: float, known: int) -> int:
-        """The most foes that side A beats with a chance of `often`, counting up from `known`.
-
-        Morale can make a larger band easier than a smaller, so no number is passed over.
-        """
-        foes = self.fight.places(Side.B)
-        for count in range(known + 1, len(foes) + 1):
-            if not self._wins_so_often(foes[0] + count, often):
-                return count - 1
-        return len(foes)
+    def wins_against(self, foes: int, block: int) -> int:
+        """Side A's wins in one numbered block of fights, to which only its first `foes` come."""
+        starts = rolled_starts(self.rules, self.fight, self.seed, block * BLOCK, BLOCK)
+        starts.comes[:, len(self.fight.places(Side.A)) + foes :] = False
+        return int(self.follow(block * BLOCK, starts).totals[-A_WON])
 
     @cached_property
     def openings(self) -> list[Opening]:
@@ -199,17 +194,6 @@ class Judge:
                 reply = self._solution.reply(side) if self._solution else None
                 tips[side] = reply or self._rule_of_thumb(side)
         return dict(sorted(tips.items()))
-
-    def _wins_so_often(self, places: int, often: float) -> bool:
-        wins = 0
-        for fights in range(BLOCK, _MOST_BLOCKS * BLOCK + 1, BLOCK):
-            starts = rolled_starts(self.rules, self.fight, self.seed, fights - BLOCK, BLOCK)
-            starts.comes[:, places:] = False
-            wins += int(self.follow(fights - BLOCK, starts).totals[-A_WON])
-            low, high = wilson(wins / fights, fights)
-            if not low < often < high:
-                break
-        return wins >= often * fights
 
     def _rule_of_thumb(self, side: Side) -> Tip:
         move = suggested(chances_of(self.rules), self.fight, "tactical", side, side.other).move
@@ -242,7 +226,7 @@ class Judge:
         if self.fight.is_duel or not self.method.sets_moves_aside:
             return []
         whole, size = self.fight, len(self.fight.fighters)
-        usual = self.method.fights or enough(0.5, self.method.margin)
+        usual = self.method.fights or self.method.if_sampled or enough(0.5, self.method.margin)
         fights = min(max(usual // 10, _FEWEST_IN_A_TRIAL), _MOST_IN_A_TRIAL, _TRIAL_BUDGET // size)
 
         def play(fight: Fight) -> Tally:
@@ -277,7 +261,7 @@ class Judge:
     def _tally(self, progress: Progress | None) -> Tally:
         if self._solution and self._solution.tally and not self.method.fights:
             return self._solution.tally
-        return self._sample(self.plans, self.method.fights, progress)
+        return self._sample(self.plans, self.method.fights or self.method.if_sampled, progress)
 
     def _sample(self, plans: Plans, fights: int | None, progress: Progress | None) -> Tally:
         while True:

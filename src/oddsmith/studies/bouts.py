@@ -11,6 +11,7 @@ from oddsmith.engine.fight import Member, line_up
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError
 from oddsmith.lab.judge import Judge, Method
+from oddsmith.lab.restraint import Unused, without
 from oddsmith.lab.tally import margin_of
 from oddsmith.rosters.library.answers import id_of
 from oddsmith.studies.questions import doubts_of
@@ -27,6 +28,11 @@ class Bout(NamedTuple):
     b: Sequence[Member]
     # Whether it is also judged with no routs, which may double its cost.
     is_also_without_routs: bool = False
+    is_with_first_moves: bool = False
+    weighs_questions: bool = True
+    # A move that its owner must do without, and a policy in place of the sweep's.
+    unused: Unused | None = None
+    policy: str | None = None
 
 
 class Outcome(NamedTuple):
@@ -54,6 +60,16 @@ class Outcome(NamedTuple):
     # Where there are questions: the least and the most wins, and each one's name and words.
     win_range: Sequence[float] = ()
     questions: Sequence[Sequence[str]] = ()
+    # If they were asked for, each side's best opening or likeliest reply.
+    first_moves: Sequence[str] = ()
+
+    @property
+    def edge(self) -> float:
+        return self.win - self.loss
+
+    @property
+    def somebody_down(self) -> float:
+        return 1 - self.nobody_lost
 
     @property
     def method(self) -> str:
@@ -86,9 +102,13 @@ def judge_batch(bouts: Sequence[tuple[bytes, Bout]], method: Method) -> list[Out
 
 def judge_bout(rules: Rules, bout: Bout, method: Method) -> Outcome:
     try:
-        judge = Judge(rules, line_up(rules, bout.a, bout.b), replace(method, value_openings=False))
+        fight = line_up(rules, bout.a, bout.b)
+        policies = (bout.policy, bout.policy) if bout.policy else method.policies
+        method = replace(method, policies=policies, value_openings=bout.is_with_first_moves)
+        judge = Judge(rules, without(fight, [bout.unused]) if bout.unused else fight, method)
         tally = judge.tally()
-        doubts = doubts_of(judge, bout.a, bout.b, tally)
+        doubts = doubts_of(judge, *((bout.a, bout.b) if bout.weighs_questions else ((), ())), tally)
+        tips = judge.first_moves().values() if bout.is_with_first_moves else ()
         steadfast = judge.without_routs(tally) if bout.is_also_without_routs else None
     except OddsmithError as error:
         return Outcome(error=str(error))
@@ -117,4 +137,5 @@ def judge_bout(rules: Rules, bout: Bout, method: Method) -> Outcome:
         unsure=doubts.are_grave,
         win_range=wins if asked else [],
         questions=[[id_of(owner, question), question.asks] for owner, question, _ in asked],
+        first_moves=[tip.move for tip in tips],
     )

@@ -37,13 +37,15 @@ class Dial(NamedTuple):
     values: Sequence[str]
     label: str
     words: Mapping[str, str] = {}
+    # Whether its key is `table.setting`, for one entry of an option that is a table.
+    is_a_setting: bool = False
 
     def shown(self, value: str) -> str:
         return self.words.get(value, value)
 
     @property
     def is_an_option(self) -> bool:
-        return "." not in self.key
+        return self.is_a_setting or "." not in self.key
 
     @property
     def what(self) -> str:
@@ -144,7 +146,7 @@ def _turned(rules: Rules, sides: Sides, dial: Dial, value: str) -> Sides:
         for side, letter in zip(sides, "ab", strict=True)
     )
     if dial.what == "count":
-        return _counted(sides[0], a, value), _counted(sides[1], b, value)
+        return with_count(sides[0], a, value), with_count(sides[1], b, value)
     chosen = dict.fromkeys((*a, *b))
     if move:
         moves = (each.name for member in chosen for each in rules.moves(member.creature))
@@ -156,7 +158,8 @@ def _turned(rules: Rules, sides: Sides, dial: Dial, value: str) -> Sides:
     )
 
 
-def _counted(side: list[Member], chosen: list[Member], value: str) -> list[Member]:
+def with_count(side: list[Member], chosen: list[Member], value: str) -> list[Member]:
+    """The side with so many of the chosen creature."""
     if len({each.creature for each in chosen}) > 1:
         raise UnreadableError("The side is mixed. Name the creature to count.")
     places = [at for at, each in enumerate(side) if each in chosen]

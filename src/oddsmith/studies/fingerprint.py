@@ -20,20 +20,23 @@ _PACKAGE = str(Path(__file__).parents[1])
 _LIBRARIES = (_PACKAGE, sysconfig.get_path("stdlib"), *getsitepackages(), getusersitepackages())
 
 
-def fingerprint(plan: SweepPlan, method: Method) -> str:
-    code = sys.version, sys.modules["oddsmith"]
-    rules = [(each.game, each.preset, each.given, each.replaced) for each in plan.rules]
-    # This reaches every bout of a listed plan. A round robin's follow from its cast.
-    rules_used = [plan.bout(number).rules for number in range(min(plan.size, len(plan.cast)))]
-    return _Digests().of((code, rules, rules_used, plan.size, plan.cast, method))[:24]
+class Fingerprints:
+    """Digests of values and code that are the same in every run, as pickles are not.
 
-
-class _Digests:
-    """Digests of values and code that are the same in every run, as pickles are not."""
+    What one plan shares with an earlier one, such as our own source, is not read again.
+    """
 
     def __init__(self) -> None:
         # Each value is kept, so that its id is not given to another.
         self._seen: dict[int, tuple[object, str]] = {}
+
+    def of_a_plan(self, plan: SweepPlan, method: Method) -> str:
+        code = sys.version, sys.modules["oddsmith"]
+        rules = [(each.game, each.preset, each.given, each.replaced) for each in plan.rules]
+        # This reaches every bout of a listed plan. A round robin's follow from its cast.
+        bouts = map(plan.bout, range(min(plan.size, len(plan.cast))))
+        details = [bout._replace(a=(), b=()) for bout in bouts]
+        return self.of((code, rules, details, plan.size, plan.cast, method))[:24]
 
     def of(self, value: object) -> str:
         if value is None or type(value) in (bool, int, float, str, bytes):

@@ -10,10 +10,7 @@ from pathlib import Path
 from oddsmith import files
 from oddsmith.errors import OddsmithError
 from oddsmith.front import Argument, hint
-from oddsmith.lab.judge import Method
 from oddsmith.studies.bouts import Outcome
-from oddsmith.studies.fingerprint import fingerprint
-from oddsmith.studies.plans import SweepPlan
 
 _ELSEWHERE = "set ODDSMITH_HOME to another folder"
 _FULL = f"the disk is full. Free some space, or {_ELSEWHERE}"
@@ -57,8 +54,8 @@ class Saved:
 
 
 @contextmanager
-def saved_for(plan: SweepPlan, method: Method, fresh: bool) -> Iterator[Saved]:
-    path = files.home() / "sweeps" / f"{fingerprint(plan, method)}.sqlite3"
+def saved_for(fingerprint: str, fresh: bool) -> Iterator[Saved]:
+    path = files.home() / "sweeps" / f"{fingerprint}.sqlite3"
     with _explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         if fresh:

@@ -1,6 +1,7 @@
 """Judge one party against each thing in an adventure."""
 
 import time
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import replace
@@ -16,15 +17,17 @@ from oddsmith.lab.judge import Judge, Method
 from oddsmith.lab.kernels.running import cores
 from oddsmith.lab.restraint import without
 from oddsmith.lab.simulator.sampler import Progress
-from oddsmith.lab.tally import Tally
+from oddsmith.lab.simulator.starts import BLOCK
+from oddsmith.lab.tally import Tally, wilson
 from oddsmith.studies.bouts import packed, unpacked
 from oddsmith.studies.questions import Doubts, doubts_of
+from oddsmith.studies.search import Miss, Search
 
 # A party can take as many of a creature as it beats this often.
 SAFE = 0.8
 # Work that would take fewer seconds than this is not worth starting processes for.
 _WORTH_SHARING, _FIRST_FEW = 4.0, 3
-_BATCH = 4
+_BATCH, _MOST_BLOCKS = 4, 4
 
 
 class Threat(NamedTuple):
@@ -121,4 +124,22 @@ def _can_take(
     one = Member(replace(foes[0].creature, head_count=None))
     crowd = line_up(rules, party, [one] * most_counted(party))
     method = replace(judge.method, sets_moves_aside=False)
-    return Judge(rules, without(crowd, judge.unused), method).capacity(SAFE, 1 if is_alone else 0)
+    return _capacity(Judge(rules, without(crowd, judge.unused), method), 1 if is_alone else 0)
+
+
+def _capacity(crowd: Judge, known: int) -> int:
+    """The most of side B that side A beats safely, counting up from `known`.
+
+    Morale can make a larger band easier than a smaller, so no number is passed over.
+    """
+    wins: Counter[int] = Counter()
+
+    def judge(counts: Sequence[int], look: int) -> list[Miss]:
+        (count,), fights = counts, (look + 1) * BLOCK
+        wins[count] += crowd.wins_against(count, look)
+        low, high = wilson(wins[count] / fights, fights)
+        return [Miss(float(wins[count] >= SAFE * fights), not low < SAFE < high)]
+
+    most = len(crowd.fight.places(Side.B))
+    too_many = Search(judge, _MOST_BLOCKS).smallest([n] for n in range(known + 1, most + 1))
+    return too_many[0] - 1 if too_many else most

@@ -1,5 +1,6 @@
 """Presets, options and hints in the browser's words. An unknown option goes by its own name."""
 
+import re
 from collections.abc import Iterable
 
 from oddsmith.api.dialects import NAMES
@@ -99,6 +100,7 @@ _CONTROLS = {
     "replace": "“Replace any of the same name”",
     "dialect": "“Read as”",
     "policy": "“How they play”",
+    "mend": "a tick at “Look for the smallest change”",
 }
 _PLACES = {
     "library add": "the box on the Library page",
@@ -147,7 +149,7 @@ def setting(name: str, given: object) -> str:
 
 
 def option(name: str) -> str:
-    return _OPTIONS[name][0] if name in _OPTIONS else name.replace("_", " ").capitalize()
+    return _OPTIONS[name][0] if name in _OPTIONS else re.sub("[_.]", " ", name).capitalize()
 
 
 def value(name: str, given: object) -> str:

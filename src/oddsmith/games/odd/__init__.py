@@ -5,7 +5,7 @@ from oddsmith.games.abilities import conditions, triggers, uses
 from oddsmith.games.abilities.at_the_table import count_uses, set_uses
 from oddsmith.games.abilities.riders import RIDER_HELP, help_for
 from oddsmith.games.abilities.traits import TRAIT_HELP
-from oddsmith.games.odd import starters
+from oddsmith.games.odd import knobs, starters
 from oddsmith.games.odd.options import OPTIONS, PRESETS
 from oddsmith.games.odd.rules import (
     accuracy,
@@ -63,6 +63,7 @@ GAME = Game(
     without_abilities=edits.without_abilities,
     add_abilities=notes.add_abilities,
     with_damage=edits.with_damage,
+    knobs=knobs.knobs,
     read_notes=notes.read_notes,
     depends_on=lambda it: {each.circumstance for each in (*it.moves, *it.traits)} - {""},
     may_matter=notes.may_matter,

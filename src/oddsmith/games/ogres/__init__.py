@@ -5,7 +5,7 @@ from oddsmith.games.abilities import conditions, triggers, uses
 from oddsmith.games.abilities.at_the_table import count_uses, impossible_part, set_uses
 from oddsmith.games.abilities.riders import RIDER_HELP, help_for
 from oddsmith.games.abilities.traits import TRAIT_HELP
-from oddsmith.games.ogres import options
+from oddsmith.games.ogres import knobs, options
 from oddsmith.games.ogres.rules import (
     attempts,
     backfires,
@@ -45,6 +45,7 @@ GAME = Game(
     describe=stat_lines.describe,
     abilities=spellbook.written,
     add_abilities=notes.add_abilities,
+    knobs=knobs.knobs,
     read_notes=notes.read_notes,
     depends_on=lambda it: {each.circumstance for each in it.traits} - {""},
     with_damage=edits.with_damage,

@@ -22,7 +22,7 @@ from oddsmith.engine.fight import Fight, Fighter
 from oddsmith.engine.policies import Plans, attacks, best_harm, plain_tricks, setup, usable
 from oddsmith.engine.switching import wished
 
-_MOST_STEPS, _MOST_TURNS = 200_000, 1000
+_MOST_STEPS, _STEPS_A_SETUP, _MOST_TURNS = 200_000, 10, 1000
 # Creatures that are followed together: a side, and the moves that each of them has.
 _Kind = tuple[Side, tuple[Move, ...]]
 # A creature as a turn starts, and whether that turn has been begun.
@@ -40,7 +40,7 @@ class _Costs:
     of_striking: set[Effects] = field(default_factory=set)
     backlashes: set[Effects] = field(default_factory=set)
     pending_backlashes: set[Effects] = field(default_factory=set)
-    of_moves: set[Effects] = field(default_factory=set)
+    of_moves: dict[Move, set[Effects]] = field(default_factory=lambda: defaultdict(set))
     most_targets: int = 1
 
 
@@ -158,6 +158,7 @@ class _Search:
         self._costs: dict[_Kind, _Costs] = defaultdict(_Costs)
         # Those that do not lose every turn.
         self._movers = {_kind_of(fight.fighters[place]) for place in fight.waiting}
+        self._tricks_used: dict[_Kind, set[Move | None]] = defaultdict(set)
         # What each kind may set off at each moment.
         self._triggered: dict[tuple[_Kind, Trigger], set[Blow]] = defaultdict(set)
 
@@ -237,11 +238,23 @@ class _Search:
                     states = self._perhaps(kind, states, costs.of_striking)
                     states = self._perhaps(kind, states, costs.backlashes)
                 states = self._perhaps(kind, states, self._effects_of(movers, kind, pending=False))
-            states = self._perhaps(kind, states, costs.of_moves if kind in movers else set())
+            states = self._after_paying(kind, states) if kind in movers else states
         states = self._perhaps(kind, states, self._effects_of(chain(*places), kind, pending=True))
         for _ in range(costs.most_targets if kind[0] == side else 0):
             states = self._perhaps(kind, states, costs.pending_backlashes)
         return states
+
+    def _after_paying(self, kind: _Kind, states: set[Parts]) -> set[Parts]:
+        """Only where a move can still be made, or its uses would be spent without end."""
+        paid = (
+            self._perhaps(kind, {me for me in states if move in self._open_to(kind, me)}, costs)
+            for move, costs in self._costs[kind].of_moves.items()
+        )
+        return states.union(*paid)
+
+    def _open_to(self, kind: _Kind, me: Parts) -> list[Move]:
+        moves = usable(kind[1])
+        return [move for move in moves if acts.available(self._rules, move, me)] or moves[:1]
 
     def _places_of(self, side: Side) -> list[set[_Kind]]:
         return [kinds for its, kinds in self._places if its == side]
@@ -277,8 +290,8 @@ class _Search:
         self._seen[kind] |= found
         return found
 
-    def _count_a_step(self) -> None:
-        self._steps += 1
+    def _count_a_step(self, size: int = 1) -> None:
+        self._steps += size
         if self._steps > _MOST_STEPS:
             raise _MayEndError
 
@@ -301,7 +314,7 @@ class _Search:
                 costs.of_striking.add(blow.on_actor)
                 (costs.pending_backlashes if blow.rank else costs.backlashes).add(blow.backlash)
         for harm in range(most_harm * targets * move.blows + 1 if move.elaborate else 0):
-            costs.of_moves.add(acts.pay(self._rules, move, me, harm))
+            costs.of_moves[move].add(acts.pay(self._rules, move, me, harm))
         costs.most_targets = max(costs.most_targets, targets)
 
     def _targets(self, kind: _Kind, me: Parts, move: Move) -> list[tuple[_Kind, Parts]]:
@@ -312,15 +325,19 @@ class _Search:
 
     def _repertoire(self, kind: _Kind, me: Parts) -> list[Move]:
         side, every = kind
-        moves = [move for move in usable(every) if acts.available(self._rules, move, me)]
-        moves, policy = moves or usable(every)[:1], self._plans[side].policy
+        moves, policy = self._open_to(kind, me), self._plans[side].policy
         if policy == "damage":
             return attacks(moves)
         if policy != "tactical":
             return moves
         foes = ((foe, k[1]) for k, seen in self._seen.items() if k[0] != side for foe in seen)
-        setups = {setup(self._chances, me, every, *foe)[0] for foe in foes if plain_tricks(every)}
-        return attacks(moves) + [move for move in moves if move.elaborate or move in setups]
+        tricks, used = plain_tricks(every), self._tricks_used[kind]
+        for foe in foes:
+            if used.issuperset(tricks):
+                break
+            self._count_a_step(_STEPS_A_SETUP)
+            used.add(setup(self._chances, me, every, *foe)[0])
+        return attacks(moves) + [move for move in moves if move.elaborate or move in used]
 
     def _closings(self, clock: Clock) -> Iterator[Clock]:
         waits = clock.side.other

@@ -1,8 +1,7 @@
 """Shut-outs, in which an attack can never hit again, and the smallest change that ends them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import groupby, product
 from typing import NamedTuple
 
 from oddsmith.chance.enumerator import chance_of, outcomes
@@ -19,6 +18,7 @@ from oddsmith.games.odd.rules.one_attack import OneAttack
 from oddsmith.games.odd.signatures import OddRules
 from oddsmith.playtests.oddish.cast import Match
 from oddsmith.playtests.oddish.matches import READINGS, TIES, Arena, FightOdds, Figure, mean
+from oddsmith.studies.search import Miss, Search, by_number_changed
 
 # What having the move must add to its user's chance: one fight in twenty.
 WORTH_USING = 0.05
@@ -122,20 +122,22 @@ class ChangesTried(NamedTuple):
 
 def search(arena: Arena, duels: Sequence[Match], weakest: Damage) -> ChangesTried:
     """Try no change, then every change to one rule, to two and to three, until one qualifies."""
-    choices = product(*([None, *edits] for edits in _edits(arena.rules)))
-    changes = sorted((tuple(filter(None, choice)) for choice in choices), key=len)
-    tried: list[Candidate] = []
-    for _, alike in groupby(changes, len):
-        worst = [(edits, at_worst(arena.changed(**_options(edits)), weakest)) for edits in alike]
-        to_play = [edits for edits, found in worst if not (edits and found.shut_out)]
-        arena.expect(3 * len(duels) * len(to_play))
-        tried += (
-            Candidate(edits, found, _played(arena, duels, edits) if edits in to_play else None)
-            for edits, found in worst
-        )
-        if any(each.qualifies for each in tried):
-            break
-    return ChangesTried(duels, weakest, sorted(tried, key=_size))
+    tried: dict[tuple[str, ...], Candidate] = {}
+    edits = _edits(arena.rules)
+    by_words = {edit.words: edit for some in edits for edit in some}
+
+    def judge(changes: Sequence[tuple[str, ...]], look: int) -> Iterator[Miss]:
+        for change in changes:
+            made = tuple(by_words[words] for words in change)
+            worst, played = at_worst(arena.changed(**_options(made)), weakest), None
+            if not (made and worst.shut_out):
+                arena.expect(3 * len(duels))
+                played = _played(arena, duels, made)
+            tried[change] = Candidate(made, worst, played)
+            yield Miss(float(not tried[change].qualifies))
+
+    Search(judge).smallest(by_number_changed([[edit.words for edit in some] for some in edits]))
+    return ChangesTried(duels, weakest, sorted(tried.values(), key=_size))
 
 
 def _size(candidate: Candidate) -> tuple[int, float]:

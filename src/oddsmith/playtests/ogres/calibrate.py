@@ -1,8 +1,9 @@
 """Search simple pool rules for the one closest to classic."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
+from math import inf
 from typing import NamedTuple
 
 from oddsmith.errors import LimitError
@@ -10,6 +11,7 @@ from oddsmith.games.ogres.signatures import OgresRules
 from oddsmith.playtests.ogres import audit
 from oddsmith.playtests.ogres.audit import Section
 from oddsmith.playtests.ogres.odds import TaskChances
+from oddsmith.studies.search import Miss, Search
 
 DICE = (4, 6, 8, 10, 12, 20)
 LARGEST_POOL = 100
@@ -91,13 +93,20 @@ class Calibrator:
         section: Callable[[TaskChances], Section],
     ) -> Fit | None:
         """The candidate nearest classic; of equals, the one with least lost, then least changed."""
-        ranked = []
-        for options in candidates:
-            found = section(self._odds.under(base | options))
-            if all((row.dice or 0) <= self._largest for row in found.rows):
-                rank = found.worst_gap, len(found.lost), len(changes(self._odds.rules, options))
-                ranked.append((rank, Fit(found.worst_gap, options)))
-        return min(ranked, key=lambda each: each[0])[1] if ranked else None
+        listed = sorted(candidates, key=lambda each: len(changes(self._odds.rules, each)))
+        gaps: dict[int, Fraction] = {}
+
+        def judge(numbers: Sequence[int], look: int) -> Iterator[Miss]:
+            for number in numbers:
+                found = section(self._odds.under(base | listed[number]))
+                if all((row.dice or 0) <= self._largest for row in found.rows):
+                    gaps[number] = found.worst_gap
+                yield Miss(float(gaps.get(number, inf)), cost=len(found.lost))
+
+        search = Search(judge)
+        search.smallest([range(len(listed))])
+        best = search.nearest()
+        return Fit(gaps[best], listed[best]) if best in gaps else None
 
     def _values(self, dial: str, base: Options) -> Sequence[object]:
         if dial == "booms_by_level":

@@ -57,6 +57,15 @@ def panel(form: Form, texts: Sequence[str] = (), usual: str = "") -> tuple[Rules
     }
 
 
+def replace_with(form: Form, house_rules: str) -> None:
+    """Put these house rules in force, in place of whatever the form had."""
+    with form.beside("rules"):
+        rules = registry.from_text(house_rules, "house rules")
+        form["rules"], form["house_rules"] = rules.preset, house_rules if rules.settings else ""
+        for name in form.under(OPTION):
+            form[OPTION + name] = ""
+
+
 def in_words(rules: Rules) -> str:
     preset = wording.PRESETS.get(rules.preset, rules.preset)
     name = preset if rules.name in (rules.preset, "house rules") else f"{rules.name} ({preset})"

@@ -131,11 +131,14 @@ def answer(form: Form) -> Answer | None:
         *_beside_the_pinned(form["pinned"], now),
         *openers,
     ]
-    sides = (written(rules, side) for side in encounter) if encounter else None
+    sides = [written(rules, side) for side in encounter] if encounter else None
     texts = sides or (a.as_text(rules), b.as_text(rules))
     return Answer(
         replace(verdict, _blocks=blocks)._after(reader.warnings([])),
-        {"pin": json.dumps([*now, about]), "to_table": link("/table", rules, *texts)},
+        {
+            "pin": json.dumps([*now, about]),
+            **{f"to_{name}": link(f"/{name}", rules, *texts) for name in ("table", "tune")},
+        },
     )
 
 
@@ -143,6 +146,12 @@ def link(path: str, rules: Rules, a: str, b: str) -> str:
     """The address of another page, filled in with these sides and rules."""
     house = {"house_rules": _house_rules(rules)} if rules.settings else {}
     return f"{path}?{urlencode({'a': a, 'b': b, 'rules': rules.preset, **house})}"
+
+
+def onward(label: str, rules: Rules, party: str, foes: str) -> dict[str, str]:
+    """A row that sends one fight of an answer on to other pages."""
+    links = {name: link(f"/{name}", rules, party, foes) for name in ("fight", "table")}
+    return {"label": label, "foes": foes, **links}
 
 
 def _house_rules(rules: Rules) -> str:

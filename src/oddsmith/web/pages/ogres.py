@@ -65,7 +65,7 @@ def inputs(form: Form) -> Values:
 def answer(form: Form) -> Answer | None:
     rules = in_force(form)
     if form["view"] == "mend":
-        return Answer(ogres.calibrate(rules=rules), {"has_a_mend": True})
+        return Answer(ogres.calibrate(rules=rules), {"mend": ""})
     if form["view"] == "audit":
         return Answer(ogres.audit(rules=rules, against="ogres" if rules.settings else None))
     characters = _characters(form, rules)

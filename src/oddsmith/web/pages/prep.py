@@ -5,13 +5,12 @@ from oddsmith.api import library
 from oddsmith.api.lineups import CardReader, read_adventure, rooms_of, written
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError, blamed
-from oddsmith.report.fights.threats import Prep
 from oddsmith.report.result import Fields
 from oddsmith.web import workers
 from oddsmith.web.forms import rules_panel
 from oddsmith.web.forms.form import Answer, Form, Page, Values
 from oddsmith.web.forms.lineups import Lineup
-from oddsmith.web.pages.fight import link
+from oddsmith.web.pages.fight import onward
 
 _VIEWS = {"ranking": "What is deadliest", "night": "Whether they get through the night"}
 _RESTS = {"short": "A short rest", "none": "No rest"}
@@ -85,24 +84,19 @@ def answer(form: Form) -> Answer | None:
         ranking = oddsmith.prep(
             form["adventure"], heroes, rules=rules, seed=seed, progress=workers.report
         )
-    onward = _onward(ranking, rules, party.as_text(rules))
-    return Answer(ranking._after(reader.warnings([])), {"onward": onward})
+    ours = party.as_text(rules)
+    fights = ranking._foes[:_MOST_LINKED]
+    rows = [onward(label, rules, ours, written(rules, foes)) for label, foes in fights]
+    return Answer(
+        ranking._after(reader.warnings([])),
+        {"onward": rows, "onward_button": ("take-night", "Add to the night")},
+    )
 
 
 def _texts(form: Form) -> list[str]:
     """Those that choose the rules. A night may be unreadable without its adventure."""
     foes = [form["adventure"]] if form["adventure"].strip() else Lineup(form, "night").texts()
     return [*Lineup(form, "party").texts(), *foes]
-
-
-def _onward(ranking: Prep, rules: Rules, party: str) -> list[dict[str, str]]:
-    """For each row, where it can be sent."""
-    rows = []
-    for label, members in ranking._foes[:_MOST_LINKED]:
-        foes = written(rules, members)
-        links = {name: link(f"/{name}", rules, party, foes) for name in ("fight", "table")}
-        rows.append({"label": label, "foes": foes, **links})
-    return rows
 
 
 PAGE = Page(inputs, answer, {"party": "random party"}, is_slow=True, is_long=True)

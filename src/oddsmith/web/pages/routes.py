@@ -18,13 +18,15 @@ from oddsmith.web.api_requests import RequestBody, Short
 from oddsmith.web.forms import rules_panel
 from oddsmith.web.forms.form import Form
 from oddsmith.web.guard import device_of
-from oddsmith.web.pages import dice, fight, library_page, ogres, playtest, prep, rules
+from oddsmith.web.pages import dice, fight, goals, library_page, ogres, playtest, prep, rules, tune
 from oddsmith.web.render import page, shown
 
 router = APIRouter()
 PAGES = {
     "dice": dice.PAGE,
     "fight": fight.PAGE,
+    "tune": tune.PAGE,
+    "goals": goals.PAGE,
     "prep": prep.PAGE,
     "library": library_page.PAGE,
     "rules": rules.PAGE,

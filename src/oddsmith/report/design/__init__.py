@@ -1,0 +1,1 @@
+"""Answers for a designer: proposals for a fight, and goals for rules."""

@@ -1,0 +1,162 @@
+"""Which of a designer's goals are met, and the change that would meet them all."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import inf
+
+from oddsmith import registry
+from oddsmith.engine.rules import Rules
+from oddsmith.front import Argument, front, hint
+from oddsmith.report.blocks import Block, Figures, Table, Text, notes
+from oddsmith.report.result import Fields, Result
+from oddsmith.report.sweeps.sweep import methods
+from oddsmith.studies.goals.goal import BEST_MOVE, Goal, Tested
+from oddsmith.studies.goals.mending import Mend
+from oddsmith.words import counted, listed, quoted
+
+_COLUMNS = ("name", "met", "value", "margin", "at_least", "at_most", "method", "worst")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Goals(Result):
+    """Whether all the `goals` are `met`; and if one was asked for, the `mend`."""
+
+    met: bool
+    goals: list[Fields]
+    mend: Fields | None
+    rules: str
+    seed: int
+
+    @property
+    def _page_title(self) -> str:
+        return f"Goals for {self.rules}"
+
+
+def goals(
+    rules: Rules, before: Sequence[Tested], mend: Mend | None, seed: int, warnings: list[str]
+) -> Goals:
+    unmet = [each.goal for each in before if not each.is_met]
+    lead = f"The rules meet {len(before) - len(unmet)} of {counted(len(before), 'goal')}."
+    if mend and unmet:
+        lead += f" {_mend_in_words(mend)}"
+    elif unmet:
+        lead += hint(
+            " To look for a change that meets them all, add {}.", Argument("mend", (True,))
+        )
+    after = mend.after if mend and mend.changes else []
+    outcomes = {id(it): it for each in (*before, *after) for it in each.outcomes}.values()
+    rows = [_fields(each) for each in before]
+    blocks: list[Block] = [
+        Text(lead, "lead"),
+        *map(Text, _conflicts(mend) if mend and unmet else ()),
+        *map(Text, _doubts(before)),
+        _table(before, after),
+        Text("The worst example of each", "heading"),
+        *(Text(f"- {each.goal.name}: {_worst(each)}.") for each in before),
+        *notes(
+            "?: too close to call."
+            if any(not it.miss.is_settled for it in (*before, *after))
+            else "",
+            f"Rules: {rules.title}. "
+            + (f"{counted(mend.tried, 'set')} of rules were tried. " if mend and unmet else "")
+            + ("Rolls are exact. " if any(not each.outcomes for each in before) else "")
+            + (f"{methods(outcomes)}. Seed {seed}." if outcomes else ""),
+        ),
+    ]
+    return Goals(
+        met=not unmet,
+        goals=rows,
+        mend=mend and _mend_fields(mend),
+        rules=rules.title,
+        seed=seed,
+        warnings=warnings,
+        _blocks=blocks,
+        _sheet=Figures(_COLUMNS, [[*map(row.get, _COLUMNS[:-1]), row.worst.label] for row in rows]),
+    )
+
+
+def _mend_in_words(mend: Mend) -> str:
+    changes = listed(front().in_title(*each) for each in mend.changes.items())
+    met = sum(each.is_met for each in mend.after)
+    if met == len(mend.after):
+        return f"The smallest change that meets them all is {changes}."
+    if not mend.changes:
+        return "No change that was tried does better."
+    return f"No change meets them all. The nearest, which meets {met}, is {changes}."
+
+
+def _conflicts(mend: Mend) -> Iterator[str]:
+    for some in mend.conflicts:
+        names = listed(quoted(goal.name) for goal in some)
+        if some[1:]:
+            yield f"These conflict, so that no change meets them together: {names}."
+        else:
+            yield f"No change meets {names}, even by itself."
+
+
+def _doubts(results: Sequence[Tested]) -> Iterator[str]:
+    for each in results:
+        if asked := next((it.questions[0] for it in each.outcomes if it.unsure), None):
+            yield f"Unsure: {quoted(each.goal.name)} rests on a guess. {asked[0]}: {asked[1]}"
+
+
+def _table(before: Sequence[Tested], after: Sequence[Tested]) -> Table:
+    def cells(each: Tested) -> tuple[str, str]:
+        margin = f" ±{each.goal.measure.shown(each.margin)}" if _is_sampled(each) else ""
+        doubt = "" if each.miss.is_settled else "?"
+        return each.goal.measure.shown(
+            each.value
+        ) + margin, f"{'Yes' if each.is_met else 'No'}{doubt}"
+
+    rows = [
+        (now.goal.name, _wanted(now.goal), *cells(now), *(cells(after[at]) if after else ()))
+        for at, now in enumerate(before)
+    ]
+    return Table(("Goal", "Wanted", "Now", "Met", *(("Mended", "Met") if after else ())), rows)
+
+
+def _wanted(goal: Goal) -> str:
+    (least, most), shown = goal.bounds, goal.measure.shown
+    if least > -inf and most < inf:
+        return f"{shown(least)} to {shown(most)}"
+    return f"{shown(most)} at most" if most < inf else f"{shown(least)} at least"
+
+
+def _worst(tested: Tested) -> str:
+    label, value, _ = tested.worst
+    if tested.goal.measure == BEST_MOVE:
+        return f"in {label}, {tested.goal.move} is {'' if value else 'not '}the best first move"
+    return f"{label}, at {tested.goal.measure.shown(value)}"
+
+
+def _is_sampled(tested: Tested) -> bool:
+    return any(each.fights for each in tested.outcomes)
+
+
+def _fields(tested: Tested) -> Fields:
+    goal = tested.goal
+    least, most = (None if abs(bound) == inf else bound for bound in goal.bounds)
+    return Fields(
+        name=goal.name,
+        measure=goal.measure.name,
+        value=tested.value,
+        margin=tested.margin,
+        at_least=least,
+        at_most=most,
+        met=tested.is_met,
+        too_close=not tested.miss.is_settled,
+        worst=Fields(label=tested.worst.label, value=tested.worst.value),
+        method="sampled" if _is_sampled(tested) else "solved" if tested.outcomes else "exact",
+        unsure=any(each.unsure for each in tested.outcomes),
+    )
+
+
+def _mend_fields(mend: Mend) -> Fields:
+    return Fields(
+        met=all(each.is_met for each in mend.after),
+        changes=Fields(mend.changes),
+        goals=[_fields(each) for each in mend.after],
+        conflicts=[[goal.name for goal in some] for some in mend.conflicts],
+        tried=mend.tried,
+        house_rules=registry.as_toml(mend.rules.preset, mend.rules.settings),
+    )
