@@ -7,6 +7,7 @@ means, and the front in force supplies the words.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from typing import NamedTuple
 
 from oddsmith.words import listed
@@ -39,6 +40,7 @@ _CALLS = {
     "odds": "odds",
     "show": "show",
 }
+COMPILING = "Compiling the lab for this computer. This happens only once."
 _UNLIKE_A_KEYWORD = {"fresh": "Running(fresh=True)", "coded": "rules=", "code": None}
 
 
@@ -59,9 +61,20 @@ class Front:
     def setting(self, option: str, value: object, /) -> str | None:
         return option if value is None else f"{option}={value}"
 
+    def waits_for_the_compiler(self, done: int, planned: int) -> None:
+        """Called while a question waits for the lab's kernels, and last with all done."""
+        _say_once(COMPILING)
+
     def in_title(self, option: str, value: object, /) -> str:
         """An option that has been changed, as the title of a set of rules lists it."""
         return f"{option}={value}"
+
+
+@cache
+def _say_once(text: str) -> None:
+    import logging
+
+    logging.getLogger("oddsmith").info(text)
 
 
 _PYTHON = Front()

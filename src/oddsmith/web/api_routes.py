@@ -6,8 +6,9 @@ from typing import Any
 from fastapi import APIRouter, Request
 
 import oddsmith
+from oddsmith.front import COMPILING
 from oddsmith.web import api_requests as q
-from oddsmith.web.workers import FIGHTS, QUICK, Lane, progress
+from oddsmith.web.workers import FIGHTS, QUICK, Lane, Progress, progress
 
 router = APIRouter(tags=["lab"])
 Json = dict[str, Any]
@@ -44,5 +45,6 @@ async def dex(request: Request, search: q.Short = "") -> Json:
 @router.get("/progress/{ticket}")
 async def how_far(ticket: str) -> Json:
     """The progress of the question that was sent with this X-Oddsmith-Ticket header."""
-    done, planned = progress.get(ticket, (0, 0))
-    return {"working": ticket in progress, "done": done, "planned": planned}
+    done, planned, is_compiling = progress.get(ticket, Progress())
+    why = COMPILING if is_compiling else "Working it out"
+    return {"working": ticket in progress, "done": done, "planned": planned, "why": why}

@@ -13,6 +13,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 
+from oddsmith.api import precompile
 from oddsmith.errors import DamagedError, NotAllowedError, OddsmithError, within
 from oddsmith.table.session import StaleError
 from oddsmith.web import api_routes
@@ -89,6 +90,7 @@ def serve(
     elif share:
         links.keep()
     tell(links, last_port)
+    precompile.start()
     settings = uvicorn.Config(
         application(links),
         log_level="warning",

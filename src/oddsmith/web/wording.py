@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from oddsmith.api.dialects import NAMES
 from oddsmith.front import Front
+from oddsmith.web import workers
 from oddsmith.words import listed
 
 PRESETS = {
@@ -123,6 +124,9 @@ class Browser(Front):
             return _CONTROLS.get(name)
         choices = listed((f"“{labels[str(each)]}”" for each in values), "or")
         return f"{_CONTROLS[name]} set to {choices}"
+
+    def waits_for_the_compiler(self, done: int, planned: int) -> None:
+        workers.report(done, planned, is_compiling=done < planned)
 
     def command(self, words: str) -> str | None:
         return _PLACES.get(words)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack
 from multiprocessing.connection import Connection
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from starlette.requests import Request
 
@@ -24,8 +24,17 @@ TICKET = "x-oddsmith-ticket"
 _BETWEEN_LOOKS, _GRACE = 0.1, 1.0
 _BUSY = "The lab is busy with other questions. Try again in a moment."
 
-# By ticket, the work done and planned of each question under way.
-progress: dict[str, tuple[int, int]] = {}
+
+class Progress(NamedTuple):
+    """How far a question has got, or the compiler that it waits for."""
+
+    done: int = 0
+    planned: int = 0
+    is_compiling: bool = False
+
+
+# Of each question under way, by its ticket.
+progress: dict[str, Progress] = {}
 _reports: list[Connection] = []
 
 
@@ -46,13 +55,17 @@ class _Worker:
         heard, told = multiprocessing.Pipe(duplex=False)
         with heard, told:
             answer = asyncio.wrap_future(self._executor.submit(_serve, job, told, front()))
-            progress[ticket] = 0, 0
+            progress[ticket], last_look = Progress(), time.monotonic()
             try:
                 while not (await asyncio.wait([answer], timeout=_BETWEEN_LOOKS))[0]:
                     while heard.poll():
                         progress[ticket] = heard.recv()
+                    now = time.monotonic()
                     if await request.is_disconnected():
-                        deadline = min(deadline, time.monotonic() + _GRACE)
+                        deadline = min(deadline, now + _GRACE)
+                    elif progress[ticket].is_compiling:
+                        deadline += now - last_look
+                    last_look = now
                     if time.monotonic() > deadline:
                         raise TimeoutError
                 return answer.result()
@@ -135,7 +148,7 @@ def _serve(job: Callable[[], T], told: Connection, asker: Front) -> T | Oddsmith
             return refusal
 
 
-def report(done: int, planned: int) -> None:
+def report(done: int, planned: int, is_compiling: bool = False) -> None:
     """Tell the page that waits for this worker's job how far the job has got."""
     for told in _reports:
-        told.send((done, planned))
+        told.send(Progress(done, planned, is_compiling))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -10,29 +9,30 @@ import numba
 import numpy as np
 from numba import extending, types
 
-from oddsmith.lab.kernels.source import BITS_63, CALLED, Call, Kernel, wrapped
+from oddsmith.lab.kernels import cache
+from oddsmith.lab.kernels.source import BITS_63, CALLED, Arguments, Call, Kernel, wrapped
 
 # Kernels allocate nothing and raise nothing, so they need no reference counts and no checks.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _registered: set[object] = set()
 
 
-def compiled(kernel: Kernel, sample: tuple[object, ...], name: str, cached: list[Path]) -> Kernel:
-    """Compile a kernel to take one tuple like `sample`. Its cache is keyed on `name`."""
+def compiled(kernel: Kernel, sample: Arguments) -> Kernel:
+    """A kernel that takes one tuple like `sample`, from the cache or else newly compiled."""
     for function in CALLED.keys() - _registered:
         _register(function)
         _registered.add(function)
 
-    def entry(arguments: tuple[object, ...]) -> int:
+    def entry(arguments: Arguments) -> int:
         return kernel(*_bare(arguments))
 
-    entry.__qualname__ = name
+    entry.__qualname__ = cache.name_of(kernel)
     signature = [(numba.typeof(sample),)]
     made: Kernel
     try:
         made = numba.njit(signature, cache=True, nogil=True, **_OPTIONS)(entry)
     except Exception:  # numba has no one error for a cache that is damaged or cannot be written
-        for file in cached:
+        for file in cache.files_of(kernel):
             with suppress(OSError):
                 file.unlink()
         made = numba.njit(signature, nogil=True, **_OPTIONS)(entry)

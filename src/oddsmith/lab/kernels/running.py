@@ -1,43 +1,36 @@
 """Run a kernel as plain Python or compiled, on one core or all."""
 
-import hashlib
-import logging
+import functools
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from contextlib import contextmanager
 from importlib import import_module
-from itertools import chain
-from pathlib import Path
 from typing import TypeVar, cast
 
 import numpy as np
-from platformdirs import user_cache_dir
 
 from oddsmith.engine.options import whole
-from oddsmith.lab.kernels.source import Kernel
+from oddsmith.lab.kernels import cache
+from oddsmith.lab.kernels.source import Arguments, Kernel
 
 T = TypeVar("T")
-
-# Numbers, flat arrays, and named tuples of those.
-Arguments = tuple[object, ...]
 
 # The seconds of plain Python that justify compiling a kernel once for all, starting numba to load
 # it, and loading it when numba has started.
 _WORTH_COMPILING, _WORTH_STARTING, _WORTH_LOADING = 2.5, 0.2, 0.02
 
-_HERE = Path(__file__).parent
 _LOADING = threading.Lock()
 _loaded: dict[Kernel, Kernel] = {}
 _failures: list[str] = []
+_samples: list[dict[Kernel, Arguments]] = []
 
 
 class Runner:
     """Runs the solver's or simulator's kernels, as plain Python until compiling would pay."""
 
-    def __init__(self, part: str) -> None:
-        self._part = part
+    def __init__(self) -> None:
         self._seconds = 0.0
 
     def expect(self, seconds: float) -> None:
@@ -56,20 +49,36 @@ class Runner:
         return list(_threads(cores(), os.getpid()).map(fast, jobs))
 
     def _load(self, kernel: Kernel, sample: Arguments) -> Kernel | None:
+        if _samples:
+            _samples[-1].setdefault(kernel, sample)
+            return None
         if stays_plain() or self._seconds < (_WORTH_LOADING if _loaded else _WORTH_STARTING):
             return None
-        if not _cache_files(kernel) and self._seconds < _WORTH_COMPILING:
+        is_worth_compiling = self._seconds >= _WORTH_COMPILING
+        if not (is_worth_compiling or cache.seems_compiled(kernel)):
             return None
         with _LOADING:
             if kernel not in _loaded and _numba_starts():
                 from oddsmith.lab.kernels.compiler import compiled
 
-                if not _cache_files(kernel):
-                    _announce(self._part)
-                _loaded[kernel] = compiled(
-                    kernel, sample, _cache_name(kernel), _cache_files(kernel)
-                )
+                if not cache.is_compiled(kernel):
+                    if not is_worth_compiling:
+                        return None
+                    from oddsmith.lab.kernels.building import wait_for
+
+                    wait_for(kernel)
+                _loaded[kernel] = compiled(kernel, sample)
         return _loaded.get(kernel)
+
+
+@contextmanager
+def samples() -> Iterator[dict[Kernel, Arguments]]:
+    """Meanwhile nothing is loaded, and the first arguments of each kernel are noted."""
+    _samples.append({})
+    try:
+        yield _samples[-1]
+    finally:
+        _samples.pop()
 
 
 def stays_plain() -> bool:
@@ -108,35 +117,7 @@ def _numba_starts() -> bool:
     return not _failures
 
 
-@cache
-def _announce(part: str) -> None:
-    logging.getLogger("oddsmith").info("Compiling the %s. This happens only once.", part)
-
-
-def _cache_name(kernel: Kernel) -> str:
-    return f"{kernel.__name__}_{_fingerprint()}"
-
-
-@cache
-def _fingerprint() -> str:
-    """A hash of our source. numba alone overlooks changes to a kernel's callees and constants."""
-    digest = hashlib.sha256()
-    for folder in (_HERE.parent, _HERE.parents[1] / "engine"):
-        for source in sorted(folder.rglob("*.py")):
-            digest.update(source.read_bytes())
-    return digest.hexdigest()[:16]
-
-
-@cache
-def _cache_files(kernel: Kernel) -> list[Path]:
-    """A kernel's files in numba's three documented cache folders, found without starting it."""
-    name = f"*{_cache_name(kernel)}*"
-    roots = (os.environ.get("NUMBA_CACHE_DIR"), user_cache_dir("numba", appauthor=False))
-    elsewhere = (Path(root).glob(f"{_HERE.name}_*/{name}") for root in roots if root)
-    return list(chain(_HERE.glob(f"__pycache__/{name}"), *elsewhere))
-
-
-@cache
+@functools.cache
 def _threads(count: int, process: int) -> ThreadPoolExecutor:
     """A pool for each process, since threads do not survive a fork."""
     return ThreadPoolExecutor(count, thread_name_prefix="oddsmith")

@@ -10,6 +10,8 @@ F = TypeVar("F", bound=Callable[..., object])
 # which Python indexes much faster. No one type describes all three.
 Array = Any
 Kernel = Callable[..., int]
+# Numbers, flat arrays, and named tuples of those.
+Arguments = tuple[object, ...]
 BITS_63 = (1 << 63) - 1
 
 

@@ -28,7 +28,7 @@ from oddsmith.lab.tables.book import A_WON, FATE
 from oddsmith.lab.tables.filling import Tables
 from oddsmith.lab.tally import Z_95, Tally, wilson
 
-SIMULATOR = Runner("simulator")
+SIMULATOR = Runner()
 MARGIN = 0.005
 MOST_ROUNDS = 1000
 # Turns without progress before we look for a stalemate, and then again.

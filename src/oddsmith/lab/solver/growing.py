@@ -59,7 +59,7 @@ _CALLED = {
     BRANCHES: "branches",
     CHANCES: "distinct branches",
 }
-SOLVER = Runner("solver")
+SOLVER = Runner()
 
 
 class Grower:
@@ -195,7 +195,7 @@ def first_growth(room: Array, cast: Cast) -> Growth:
         begins_round=np.zeros(nodes, np.int8),
     )
     keys = resized(np.array([UNOPENED, *cast.states]), KEY * nodes)
-    directory = new_index(room[RECORDS], np.zeros(RECORD * room[RECORDS], np.int64))
+    directory = _directory(room[RECORDS], np.zeros(RECORD * room[RECORDS], np.int64), 1)
     atlas = Atlas(directory, np.zeros(PAGE * room[RECORDS], np.int32))
     used = np.zeros(layout.COUNTS, np.int64)
     used[NODES] = used[RECORDS] = 1
@@ -220,8 +220,7 @@ def enlarged(growth: Growth, what: int) -> Growth:
             chooser=larger(graph.chooser), begins_round=larger(graph.begins_round)
         )
     elif what == RECORDS:
-        directory = new_index(size, larger(atlas.directory.cells, RECORD))
-        SOLVER.run(enter_records, directory, int(used[RECORDS]))
+        directory = _directory(size, larger(atlas.directory.cells, RECORD), int(used[RECORDS]))
         atlas = Atlas(directory, larger(atlas.pages, PAGE))
     elif what == CHOICES:
         links = links._replace(first_branch=larger(links.first_branch))
@@ -231,6 +230,12 @@ def enlarged(growth: Growth, what: int) -> Growth:
     elif what == CHANCES:
         graph = graph._replace(chances=larger(graph.chances))
     return Growth(graph._replace(links=links), keys, atlas, used, room)
+
+
+def _directory(room: int, cells: Array, records: int) -> Index:
+    directory = new_index(room, cells)
+    SOLVER.run(enter_records, directory, records)
+    return directory
 
 
 def new_index(records: int, cells: Array) -> Index:

@@ -9,7 +9,8 @@ function showProgress(ticket) {
   watchers += 1;
   const timer = setInterval(async () => {
     byId("working").hidden = false;
-    const { done, planned } = await fetch(`/api/progress/${ticket}`).then((reply) => reply.json(), () => ({}));
+    const { done, planned, why } = await fetch(`/api/progress/${ticket}`).then((reply) => reply.json(), () => ({}));
+    if (why) byId("working").firstChild.textContent = why;
     if (planned) Object.assign(bar, { max: planned, value: done });
     else bar.removeAttribute("value");
   }, BETWEEN_LOOKS);
