@@ -8,6 +8,7 @@ demo: $(READY)
 	$(BIN)/oddsmith fight Pikachu vs Spearow
 
 test: $(READY) .venv-rivals/d20
+	$(BIN)/python -m oddsmith.api.precompile
 	$(BIN)/pytest -n auto --dist loadgroup
 
 lint: $(READY)

@@ -6,8 +6,13 @@ import skirmish
 from pages import check_pages
 
 import oddsmith
+from oddsmith.lab.kernels import building, cache, running
 
 assert "site-packages" in Path(oddsmith.__file__).parts
+assert cache.count(for_any_machine=False) == building.KERNELS, "the wheel came without its kernels"
+oddsmith.fight("Charizard", "Blastoise", fights=100_000)
+assert [each.stats.cache_misses for each in running._loaded.values()] == [{}] * len(running._loaded)
+assert len(running._loaded) > 4
 oddsmith.kit.check_game(skirmish.GAME)
 assert oddsmith.fight("Knight", "Adder", rules="skirmish").method == "solved"
 assert oddsmith.fight("Pikachu", "Spearow").method == "solved"

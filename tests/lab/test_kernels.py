@@ -4,12 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 import oddsmith
-from oddsmith.lab.kernels import running
+from oddsmith.api import precompile
+from oddsmith.lab.kernels import building, running
 
 
 def in_a_new_process(code, **environment):
@@ -55,8 +57,9 @@ def test_machine_code_is_kept_and_dropped_if_damaged_or_stale(just_installed):
 
     def answer_and_hits():
         code = (
-            "from oddsmith.lab.kernels import running; from oddsmith.lab.outer import twice;"
-            "runner = running.Runner('test'); runner.expect(60); answer = runner.run(twice, 3);"
+            "from oddsmith.lab.kernels import building, running; building.wait_for = id;"
+            "from oddsmith.lab.outer import twice;"
+            "runner = running.Runner(); runner.expect(60); answer = runner.run(twice, 3);"
             "print(answer, sum(running._loaded[twice].stats.cache_hits.values()))"
         )
         return in_a_new_process(code, PYTHONPATH=str(just_installed)).split()
@@ -70,6 +73,51 @@ def test_machine_code_is_kept_and_dropped_if_damaged_or_stale(just_installed):
     kept.write_bytes(whole[:-99])
     assert answer_and_hits() == ["8", "0"]
     assert not kept.exists()
+
+
+SLOW_BUILDER = """
+import sys, time
+from pathlib import Path
+from oddsmith.lab.kernels import building
+from oddsmith.lab.small import twice
+
+def samples():
+    with Path("began").open("a") as file:
+        file.write("x")
+    while not Path("go").exists():
+        time.sleep(0.05)
+    return {twice: (3,)}
+
+building.KERNELS = 1
+building.build(samples)
+"""
+
+
+def test_compiling_happens_once_and_outlives_whoever_asked(just_installed, tmp_path):
+    """With one small kernel, and a builder that waits to be told to go on."""
+    marked = "from oddsmith.lab.kernels.source import helper\n@helper\n"
+    (just_installed / "oddsmith/lab/small.py").write_text(marked + "def twice(n):\n return 2 * n")
+    (just_installed / "oddsmith/api/precompile.py").write_text(SLOW_BUILDER)
+    code = (
+        "from oddsmith.lab.kernels import running; from oddsmith.lab.small import twice;"
+        "runner = running.Runner(); runner.expect(60); answer = runner.run(twice, 3);"
+        "print(answer, sum(running._loaded[twice].stats.cache_hits.values()))"
+    )
+    where = {"PYTHONPATH": str(just_installed), "XDG_CACHE_HOME": str(tmp_path)}
+
+    def ask():
+        command = [sys.executable, "-c", code]
+        return subprocess.Popen(command, env=os.environ | where, stdout=subprocess.PIPE, text=True)
+
+    with ask() as first:
+        while not Path("began").exists():
+            assert first.poll() is None
+            time.sleep(0.05)
+        first.kill()
+    with ask() as second, ask() as third:
+        Path("go").touch()
+        assert [each.stdout.read().split() for each in (second, third)] == [["6", "1"]] * 2
+    assert Path("began").read_text() == "x"
 
 
 @pytest.mark.parametrize("fault", ["ModuleNotFoundError", "ImportError", "OSError"])
@@ -99,7 +147,8 @@ def test_plain_and_compiled_kernels_give_the_same_answers(monkeypatch):
     for threshold in ("_WORTH_LOADING", "_WORTH_STARTING", "_WORTH_COMPILING"):
         monkeypatch.setattr(running, threshold, 0)
     compiled = answers()
-    assert len(running._loaded) >= 6
+    assert set(running._loaded) == set(precompile.samples())
+    assert len(running._loaded) == building.KERNELS
     monkeypatch.setattr(running, "_loaded", {})
     monkeypatch.setattr(running.Runner, "_load", lambda *_: None)
     assert answers() == compiled

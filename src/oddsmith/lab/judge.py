@@ -16,10 +16,9 @@ from oddsmith.lab.kernels import running
 from oddsmith.lab.restraint import Unused, unused_moves, without, without_needless_last_resorts
 from oddsmith.lab.simulator.refereed import RefereePlayer
 from oddsmith.lab.simulator.sampler import MARGIN, KernelPlayer, Progress, enough, sample
-from oddsmith.lab.simulator.starts import BLOCK, Endings, Starts, rolled_starts
+from oddsmith.lab.simulator.starts import Endings, Starts
 from oddsmith.lab.solver.search import STATE_BUDGET
 from oddsmith.lab.solver.solution import Solution
-from oddsmith.lab.tables.book import A_WON
 from oddsmith.lab.tables.codes import OverBudgetError, TooManyPartsError
 from oddsmith.lab.tables.filling import Tables
 from oddsmith.lab.tally import Basis, Opening, Tally, Tip
@@ -67,17 +66,24 @@ class Judge:
     is the line-up less those.
     """
 
-    def __init__(self, rules: Rules, fight: Fight, method: Method) -> None:
+    def __init__(
+        self, rules: Rules, fight: Fight, method: Method, like: "Judge | None" = None
+    ) -> None:
+        """A judge `like` this one has the same fight but for its numbers or its routs.
+
+        Its unused moves stay unused, and its tables are used again where they can be.
+        """
         fight = without_needless_last_resorts(rules, fight) if fight.is_duel else fight
-        self.rules, self.fight, self.method = rules, fight, method
+        self.rules, self.method, self._whole = rules, method, fight
+        self.fight = without(fight, like.unused) if like and like.unused else fight
         self.seed = method.settled_seed()
         self._warnings: list[str] = []
-        self._tables: Tables | None = Tables(rules, fight)
+        self._tables: Tables | None = (like and like._to_lend(fight)) or Tables(rules, fight)
         self._solution: Solution | None = None
         self._follower: KernelPlayer | RefereePlayer | None = None
         self._may_solve = fight.is_duel and method.solves
         self.plans = self._plan()
-        self.unused = self._find_unused_moves()
+        self.unused: list[Unused] = like.unused if like else self._find_unused_moves()
 
     @property
     def warnings(self) -> list[str]:
@@ -158,9 +164,8 @@ class Judge:
             fights=tally.fights or None,
             progress=None,
             value_openings=False,
-            sets_moves_aside=False,
         )
-        steadfast = Judge(self.rules.without_routs, self.fight, method).tally()
+        steadfast = Judge(self.rules.without_routs, self._whole, method, like=self).tally()
         return None if steadfast.routed else steadfast
 
     def win_without_routs(self, tally: Tally) -> float | None:
@@ -171,16 +176,11 @@ class Judge:
         """Play one fight from each start, numbered from `first`, and say how each ended."""
         while True:
             try:
+                self._own_tables()
                 self._follower = self._follower or self._player(self.plans)
                 return self._follower.follow(first, starts)
             except OverBudgetError as error:
                 self._fall_back(error)
-
-    def wins_against(self, foes: int, block: int) -> int:
-        """Side A's wins in one numbered block of fights, to which only its first `foes` come."""
-        starts = rolled_starts(self.rules, self.fight, self.seed, block * BLOCK, BLOCK)
-        starts.comes[:, len(self.fight.places(Side.A)) + foes :] = False
-        return int(self.follow(block * BLOCK, starts).totals[-A_WON])
 
     @cached_property
     def openings(self) -> list[Opening]:
@@ -230,21 +230,28 @@ class Judge:
         fights = min(max(usual // 10, _FEWEST_IN_A_TRIAL), _MOST_IN_A_TRIAL, _TRIAL_BUDGET // size)
 
         def play(fight: Fight) -> Tally:
-            self._line_up(fight)
+            self.fight = fight
             return self._sample(self.plans, fights, None)
 
         unused = unused_moves(self.rules, whole, sides, play)
-        self._line_up(without(whole, unused) if unused else whole)
+        self.fight = without(whole, unused) if unused else whole
         return unused
 
-    def _line_up(self, fight: Fight) -> None:
-        """Go on with the same creatures but other moves, for which the same tables serve."""
-        self.fight = fight
+    def _to_lend(self, fight: Fight) -> Tables | None:
+        """Its tables, unless the solver wants them, or a coded rule might mind about routs."""
+        if self._solution or fight.is_duel or self.rules.replaced or not self._tables:
+            return None
+        return self._tables if self._tables.codes.knows(fight.fighters) else None
+
+    def _own_tables(self) -> Tables | None:
+        """Another judge may have used them since."""
         if self._tables:
-            self._tables.fight = fight
+            self._tables.turn_to(self.rules, self._whole, self.fight)
+        return self._tables
 
     def _solve(self, plans: Plans) -> Solution | None:
         assert self._tables is not None
+        self._own_tables()
         method, solution = self.method, None
         try:
             if self.fight.pending:
@@ -271,9 +278,9 @@ class Judge:
                 self._fall_back(error)
 
     def _player(self, plans: Plans) -> KernelPlayer | RefereePlayer:
-        if self._tables:
+        if tables := self._own_tables():
             advice = self._solution.advice() if self._solution else None
-            return KernelPlayer(self._tables, plans, self.seed, advice)
+            return KernelPlayer(tables, plans, self.seed, advice)
         return RefereePlayer(self.rules, self.fight, plans, self.seed)
 
     def _fall_back(self, error: OverBudgetError) -> None:
@@ -281,7 +288,7 @@ class Judge:
         assert self._tables is not None
         self._follower = None
         if isinstance(error, TooManyPartsError) and self._tables.shared_bits and not self._solution:
-            self._tables = Tables(self.rules, self.fight, shared_bits=0)
+            self._tables = Tables(self.rules, self._whole, shared_bits=0)
         else:
             self._tables = None
             self._warnings.append(f"This fight is sampled by the slower referee: {error}.")

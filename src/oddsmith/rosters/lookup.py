@@ -97,7 +97,9 @@ class Lookup(Known):
             return a + b
         if WITHIN in name and (members := self._in_the_adventure_named(name)):
             return members
-        members = self._built_in(name, self._bundled())
+        # Reading the starters takes as long as solving a small duel.
+        is_no_name = "," in name and self.rules.game.is_stat_line(name)
+        members = self._built_in(name, () if is_no_name else self._bundled())
         if members and (why := self._library.why_not(name, self.rules)):
             self.warn(f"The {name} here is Oddsmith's own. {why}")
         return members

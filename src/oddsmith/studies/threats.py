@@ -1,9 +1,8 @@
 """Judge one party against each thing in an adventure."""
 
 import time
-from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -15,10 +14,8 @@ from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError
 from oddsmith.lab.judge import Judge, Method
 from oddsmith.lab.kernels.running import cores
-from oddsmith.lab.restraint import without
 from oddsmith.lab.simulator.sampler import Progress
-from oddsmith.lab.simulator.starts import BLOCK
-from oddsmith.lab.tally import Tally, wilson
+from oddsmith.lab.tally import Tally
 from oddsmith.studies.bouts import packed, unpacked
 from oddsmith.studies.questions import Doubts, doubts_of
 from oddsmith.studies.search import Miss, Search
@@ -26,8 +23,9 @@ from oddsmith.studies.search import Miss, Search
 # A party can take as many of a creature as it beats this often.
 SAFE = 0.8
 # Work that would take fewer seconds than this is not worth starting processes for.
-_WORTH_SHARING, _FIRST_FEW = 4.0, 3
-_BATCH, _MOST_BLOCKS = 4, 4
+_WORTH_SHARING, _FIRST_FEW = 2.5, 3
+_BATCH, _SURELY_WORTH_SHARING = 2, 60
+_AT_A_LOOK, _LOOKS = 1024, 4
 
 
 class Threat(NamedTuple):
@@ -64,29 +62,42 @@ def judge_all(
         found.append(_threat(rules, party, foes[len(found)], method))
         seconds.append(time.monotonic() - started)
         report(len(found), len(foes))
-    if left := foes[len(found) :]:
+    if not (left := foes[len(found) :]):
+        return found
+    batches = [left[at : at + _BATCH] for at in range(0, len(left), _BATCH)]
+    done: dict[int, list[Threat]] = {}
+    with processes.pool(cores() - 1) as pool:
         job = partial(_in_a_worker, packed(rules), party, method)
-        with processes.pool(cores()) as pool:
-            try:
-                for threat in pool.map(job, left, chunksize=_BATCH):
-                    found.append(threat)
-                    report(len(found), len(foes))
-            except BrokenExecutor:
-                raise OddsmithError("A worker died, perhaps for lack of memory.") from None
-    return found
+        sent = [pool.submit(job, batch) for batch in batches]
+        # This process is ready at once, so it takes batches from the far end.
+        for number in reversed(range(len(batches))):
+            if sent[number].cancel():
+                done[number] = [_threat(rules, party, each, method) for each in batches[number]]
+            else:
+                done[number] = _result(sent[number])
+            ready = (len(it) for at, it in enumerate(batches) if at in done or sent[at].done())
+            report(len(found) + sum(ready), len(foes))
+    return [*found, *(threat for number in sorted(done) for threat in done[number])]
+
+
+def _result(sent: Future[list[Threat]]) -> list[Threat]:
+    try:
+        return sent.result()
+    except BrokenExecutor:
+        raise OddsmithError("A worker died, perhaps for lack of memory.") from None
 
 
 def _is_worth_sharing(seconds: Sequence[float], left: int) -> bool:
     """The first is no guide, since it loads the kernels."""
     if cores() == 1 or len(seconds) < _FIRST_FEW:
-        return False
+        return cores() > 1 and left >= _SURELY_WORTH_SHARING
     return left * sum(seconds[1:]) / len(seconds[1:]) > _WORTH_SHARING
 
 
 def _in_a_worker(
-    rules: bytes, party: Sequence[Member], method: Method, foes: Sequence[Member]
-) -> Threat:
-    return _threat(unpacked(rules), party, foes, method)
+    rules: bytes, party: Sequence[Member], method: Method, batch: Sequence[Sequence[Member]]
+) -> list[Threat]:
+    return [_threat(unpacked(rules), party, foes, method) for foes in batch]
 
 
 def _threat(
@@ -122,24 +133,16 @@ def _can_take(
     if is_alone and win < SAFE:
         return 0
     one = Member(replace(foes[0].creature, head_count=None))
-    crowd = line_up(rules, party, [one] * most_counted(party))
-    method = replace(judge.method, sets_moves_aside=False)
-    return _capacity(Judge(rules, without(crowd, judge.unused), method), 1 if is_alone else 0)
 
+    def misses(counts: Sequence[int], look: int) -> list[Miss]:
+        nonlocal judge
+        method = replace(judge.method, fights=(look + 1) * _AT_A_LOOK, solves=False, progress=None)
+        judge = Judge(rules, line_up(rules, party, [one] * counts[0]), method, like=judge)
+        tally = judge.tally()
+        low, high = tally.interval
+        return [Miss(float(tally.win >= SAFE), is_settled=not low < SAFE < high)]
 
-def _capacity(crowd: Judge, known: int) -> int:
-    """The most of side B that side A beats safely, counting up from `known`.
-
-    Morale can make a larger band easier than a smaller, so no number is passed over.
-    """
-    wins: Counter[int] = Counter()
-
-    def judge(counts: Sequence[int], look: int) -> list[Miss]:
-        (count,), fights = counts, (look + 1) * BLOCK
-        wins[count] += crowd.wins_against(count, look)
-        low, high = wilson(wins[count] / fights, fights)
-        return [Miss(float(wins[count] >= SAFE * fights), not low < SAFE < high)]
-
-    most = len(crowd.fight.places(Side.B))
-    too_many = Search(judge, _MOST_BLOCKS).smallest([n] for n in range(known + 1, most + 1))
-    return too_many[0] - 1 if too_many else most
+    # Morale can make a larger band easier than a smaller, so no number is passed over.
+    counts = range(2 if is_alone else 1, most_counted(party) + 1)
+    too_many = Search(misses, _LOOKS).smallest([count] for count in counts)
+    return too_many[0] - 1 if too_many else counts[-1]

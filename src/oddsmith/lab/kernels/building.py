@@ -19,6 +19,8 @@ from oddsmith.lab.kernels.source import Arguments, Kernel
 KERNELS = 7
 # It calls `build` with small fights of a game, of which the lab knows none.
 BUILDER = "oddsmith.api.precompile"
+# These share most of their code, and together take as long as all the rest.
+_EXPANDERS = ("expand_all", "narrow")
 _BETWEEN_LOOKS = 0.2
 _started: list[subprocess.Popen[bytes]] = []
 
@@ -52,18 +54,20 @@ def wait_for(kernel: Kernel) -> None:
 
 
 def build(samples: Callable[[], Mapping[Kernel, Arguments]]) -> None:
-    """Compile each kernel that is lacking, for arguments like its sample, in the order given."""
+    """Compile each kernel that is lacking, for arguments like its sample."""
     from filelock import FileLock
 
     installation = hashlib.sha256(os.fsencode(cache.HERE)).hexdigest()[:16]
     with FileLock(Path(user_cache_dir("oddsmith", appauthor=False), f"{installation}.lock")):
         if cache.count(for_any_machine=False) < KERNELS:
             lacking = {it: job for it, job in samples().items() if not cache.is_compiled(it)}
+            longest = {it: lacking.pop(it) for it in list(lacking) if it.__name__ in _EXPANDERS}
             with processes.pool(2) as pool:
-                list(pool.map(_compile, lacking, lacking.values()))
+                list(pool.map(_compile, (longest, lacking)))
 
 
-def _compile(kernel: Kernel, sample: Arguments) -> None:
+def _compile(samples: Mapping[Kernel, Arguments]) -> None:
     from oddsmith.lab.kernels.compiler import compiled
 
-    compiled(kernel, sample)
+    for kernel, sample in samples.items():
+        compiled(kernel, sample)

@@ -81,6 +81,10 @@ def samples() -> Iterator[dict[Kernel, Arguments]]:
         _samples.pop()
 
 
+def is_loaded(kernel: Kernel) -> bool:
+    return kernel in _loaded
+
+
 def stays_plain() -> bool:
     """Whether it is known by now that nothing will be compiled."""
     return os.environ.get("ODDSMITH_COMPILE") == "off" or bool(_failures)

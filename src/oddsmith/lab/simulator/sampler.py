@@ -7,6 +7,7 @@ import numpy as np
 
 from oddsmith.engine.fight import Fight
 from oddsmith.engine.policies import Plans
+from oddsmith.lab.kernels import running
 from oddsmith.lab.kernels.running import Runner
 from oddsmith.lab.kernels.source import Array
 from oddsmith.lab.simulator.simulate import UNPLAYED, Batch, Record, simulate
@@ -37,7 +38,9 @@ PATIENCE = (24, 240)
 _ENDLESS = 1 << 40
 _FIRST_LOOK = 1000
 _SECONDS_A_FIGHT, _SECONDS_A_ROUND = 4e-5, 1e-5  # for each creature, in plain Python
-_CHUNK = 1 << 16  # one thread's share, in fights times creatures
+_FIRST_IF_PLAIN, _FIRST_IF_COMPILED = 16, 1024
+# The most and the least for one thread, in fights times creatures.
+_CHUNK, _WORTH_A_THREAD = 1 << 16, 1 << 13
 
 Progress = Callable[[int, int], None]
 # Plays at most `count` fights from number `first`, out of `planned`, and gives their totals.
@@ -95,7 +98,7 @@ class KernelPlayer:
         self._seed, self._stream = seed, seed_number(seed)
         self._size, self._is_rolled = len(tables.fight.fighters), tables.fight.is_rolled
         self._judged: dict[bytes, bool] = {}
-        self._has_stalled, self._played = False, 0
+        self._has_stalled = False
 
     def __call__(self, first: int, count: int, planned: int) -> Array:
         if not first:
@@ -126,8 +129,9 @@ class KernelPlayer:
     def _records(self, first: int, count: int, starts: Array | None) -> list[Record]:
         # Early fights are replayed once for each row that they lack, so start with few.
         chunk = max(1, _CHUNK // self._size)
-        count = min(count, 16 + 3 * self._played, 16 * chunk)
-        chunk = min(chunk, max(64, (count + 7) // 8))
+        at_first = _FIRST_IF_COMPILED if running.is_loaded(simulate) else _FIRST_IF_PLAIN
+        count = min(count, at_first + 3 * self._tables.played, 16 * chunk)
+        chunk = min(chunk, max(_WORTH_A_THREAD // self._size, -(-count // running.cores())))
         records = {}
         for at in range(0, count, chunk):
             end = min(at + chunk, count)
@@ -139,7 +143,7 @@ class KernelPlayer:
             self._play(todo, patience, differ=starts is not None)
             is_last = patience == _ENDLESS
             todo = {at: record for at, record in todo.items() if self._judge(record, is_last)}
-        self._played += count
+        self._tables.played += count
         return list(records.values())
 
     def _record(self, count: int, starts: Array) -> Record:
@@ -155,13 +159,16 @@ class KernelPlayer:
 
     def _play(self, records: dict[int, Record], patience: int, differ: bool) -> None:
         cast, firsts = self._cast, list(records)
+        rest = {
+            first: (
+                *(cast, new_board(cast), new_stream(), record),
+                Batch(self._stream, first, len(record.ends), patience, MOST_ROUNDS, differ),
+            )
+            for first, record in records.items()
+        }
         while firsts:
             books = [self._tables.book() for _ in firsts]
-            jobs = []
-            for first, book in zip(firsts, books, strict=True):
-                record = records[first]
-                batch = Batch(self._stream, first, len(record.ends), patience, MOST_ROUNDS, differ)
-                jobs.append((book, cast, new_board(cast), new_stream(), record, batch))
+            jobs = [(book, *rest[first]) for first, book in zip(firsts, books, strict=True)]
             lacking = SIMULATOR.run_all(simulate, jobs)
             for first in firsts:
                 rounds, records[first].work[0] = int(records[first].work[0]), 0

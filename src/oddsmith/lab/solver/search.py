@@ -20,8 +20,9 @@ from oddsmith.lab.tables.filling import Tables
 from oddsmith.lab.tally import NO_BOUNDS, SOLVED
 
 STATE_BUDGET = 3_000_000
-# The gap at which the bounds have met.
-CLOSED = 2e-10
+# The gap at which the bounds have met; and in a large duel, whose last digits take half its time.
+CLOSED, _CLOSED_IF_LARGE = 2e-10, 2e-6
+_LARGE = 2000  # expanded states
 
 _THE_START = 0  # the start's only choice
 _EFFORT = 480_000_000
@@ -98,15 +99,19 @@ class Search:
                 self._close(choice, gap, most)
 
     def _close(self, choice: int, gap: float, most_nodes: int) -> None:
+        def wanted() -> float:
+            return max(gap, _CLOSED_IF_LARGE) if self.grower.expanded > _LARGE else gap
+
         def is_open() -> bool:
             if self.bounds.is_whole or self.grower.nodes >= most_nodes:
                 return False
-            return self._steering.gap_of(choice) > gap
+            return self._steering.gap_of(choice) > wanted()
 
         while is_open():
             grower, steering, self._is_stale = self.grower, self._steering, True
             expanded, was = grower.expanded, steering.gap_of(choice)
-            is_fruitful = steering.narrow(choice, gap, max(_FIRST_LOOK, 2 * expanded), most_nodes)
+            most_expanded = max(_FIRST_LOOK, 2 * expanded)
+            is_fruitful = steering.narrow(choice, wanted(), most_expanded, most_nodes)
             now = steering.gap_of(choice)
             if not is_open():
                 return

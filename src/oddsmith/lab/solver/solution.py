@@ -164,5 +164,5 @@ class Solution:
             tally = tally_of(self._tables, self._search, moves)
             if tally and tally.error is not None and tally.error <= least:
                 self.tally, self._moves, least = tally, moves, tally.error
-                if least <= 2 * CLOSED:
+                if least <= max(2 * CLOSED, (self.bounds[1] - self.bounds[0]) / 2 + CLOSED):
                     return

@@ -63,6 +63,7 @@ from oddsmith.lab.tables.book import (
     STARTING,
     TRIGGERS,
     UPKEEP,
+    VERSION,
     Book,
     find,
 )
@@ -177,6 +178,7 @@ def close(book: Book, cast: Cast, board: Board, luck: Luck, clock: int) -> int:
     if book.masks[NERVY] & book.masks[CHANGING] and standing > 1:
         leader = _boldest(book, board, low, high)
     troop = standing | board.sums[MISSING + 1 - side] << STANDING_BITS
+    troop |= book.masks[VERSION] << 2 * STANDING_BITS
     row = find(book, CLOSE, clock, seen(book, board, leader, LEADER), troop)
     after: int = book.rows.cells[draw_if_open(book, luck, row) + NEXT_CLOCK]
     return after

@@ -28,7 +28,7 @@ TOPICS = 32
 # landing's mask is at LANDINGS plus its number. PROMISES_AT has the place of the first move's mask.
 BEGINNER, ACTOR, TARGET, LEADER, HEALTHY, SURVIVOR, SCHEMER = range(7)
 STARTER, KEEPER, ENDER, USER, PAYER, PRICED, NERVY, WITHDRAWN, TRIGGERER = range(7, 16)
-WOUNDABLE, FLEER, CHANGING, UPKEEP, TRIGGERS, PROMISES_AT, LANDINGS = range(16, 23)
+WOUNDABLE, FLEER, CHANGING, UPKEEP, TRIGGERS, PROMISES_AT, VERSION, LANDINGS = range(16, 24)
 
 # A clock's number is 4 * its index, plus its side, plus NEW_ROUND if it begins a round. In place
 # of a clock there may be one of the others.
@@ -47,7 +47,8 @@ NEXT_CLOCK = 1  # OPEN and CLOSE
 CHANGE, MAY_ACT, MARKS, NEXT_LANDING = 1, 2, 2, 3  # BEGIN and LAND
 LOSES_TURN = IS_AWAY = 1  # KEEP and FLEE
 ON_TARGET, ON_ACTOR, RANK = 1, 2, 3  # BLOW and TRIGGER
-# A CLOSE row's key has how many are standing, and above these bits, how many are away.
+# A CLOSE row's key has how many are standing; above these bits, how many are away; and above as
+# many again, the VERSION of the fight from `masks`, since no other row differs between versions.
 STANDING_BITS = 8
 # An elaborate move's blow has its harm in the same cell as its rank, above these bits.
 RANK_BITS = 32

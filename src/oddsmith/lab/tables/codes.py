@@ -1,6 +1,6 @@
 """Creatures' parts as integers. A part takes bits only as it takes new values."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Sequence
 
 from oddsmith.engine.chances import Difference
 from oddsmith.engine.contract import Parts
@@ -30,16 +30,12 @@ class Codes:
     """
 
     def __init__(
-        self, fighters: Iterable[Fighter], favoured: Collection[str], shared_bits: int
+        self, fighters: Sequence[Fighter], favoured: Collection[str], shared_bits: int
     ) -> None:
-        self.kinds: list[Fighter] = []
-        self._kind_at: list[int] = []
-        known: dict[object, int] = {}
-        for fighter in fighters:
-            kind = known.setdefault((fighter.side, fighter.parts, fighter.moves), len(known))
-            if kind == len(self.kinds):
-                self.kinds.append(fighter)
-            self._kind_at.append(kind)
+        firsts = {_kind_of(each): each for each in reversed(fighters)}
+        self._numbers = {kind: n for n, kind in enumerate(dict.fromkeys(map(_kind_of, fighters)))}
+        self.kinds = [firsts[kind] for kind in self._numbers]
+        self.line_up(fighters)
         self._names: tuple[str, ...] = self.kinds[0].parts._fields
         self._fields = [0] * len(self._names)
         self._next_bit = FIRST_FREE_BIT
@@ -58,6 +54,13 @@ class Codes:
     @property
     def changing(self) -> int:
         return sum(self._fields[place] for place in self._changing)
+
+    def knows(self, fighters: Iterable[Fighter]) -> bool:
+        return all(_kind_of(each) in self._numbers for each in fighters)
+
+    def line_up(self, fighters: Iterable[Fighter]) -> None:
+        """Say who stands at each place. All must be of kinds that it `knows`."""
+        self._kind_at = [self._numbers[_kind_of(each)] for each in fighters]
 
     def mask(self, names: Collection[str]) -> int:
         for name in set(names).difference(self._names):
@@ -133,3 +136,7 @@ class Codes:
             raise TooManyPartsError("its creatures have too many parts that change")
         self._fields[place] |= 1 << self._next_bit
         self._next_bit += 1
+
+
+def _kind_of(fighter: Fighter) -> Hashable:
+    return fighter.side, fighter.parts, fighter.moves

@@ -83,7 +83,10 @@ class Tables:
         aiming = declared("aim", "actor") | declared("aim", "target")
         self.codes = Codes(fight.fighters, aiming | declared("health", "me"), shared_bits)
         self._rows, self._spent = Rows(), 0
-        self._sizes = [len(fight.places(side)) for side in Side]
+        self._versions = Numbered[tuple[Rules, int, int]]()
+        self._version = self._version_in_force()
+        # How many fights have been sampled from these tables.
+        self.played = 0
         self._masks: list[int] = []
         self._starts: dict[int, set[int]] = {}
         self._masks_for = self.codes.version
@@ -115,6 +118,17 @@ class Tables:
         self._starts_with_upkeep = any(map(self.chances.needs_upkeep, starts))
         self._starts_with_triggers = any(map(self.chances.has_triggers, starts))
 
+    def turn_to(self, rules: Rules, whole: Fight, fight: Fight) -> None:
+        """Go on with another version of the fight, for which all rows but the closing ones serve.
+
+        It may have other numbers of the same kinds, and the rules' `without_routs`. `fight` is the
+        `whole` line-up less any moves that are left unused.
+        """
+        if rules is not self.rules or fight is not self.fight:
+            self.rules, self.fight, self.chances = rules, fight, chances_of(rules)
+            self._version = self._version_in_force()
+            self.codes.line_up(whole.fighters)
+
     def book(self) -> Book:
         """The tables as they stand, with an empty list of what they lack."""
         codes = self.codes
@@ -122,10 +136,11 @@ class Tables:
             self._masks_for = codes.version
             self._masks = [*map(codes.mask, self._readers.values()), codes.changing]
             self._masks[layout.SCHEMER] |= KIND  # for its moves
-            self._masks += self._has_upkeep(), self._has_triggers(), 0
+            self._masks += self._has_upkeep(), self._has_triggers(), 0, 0
         new = self.landings.items[len(self._masks) - layout.LANDINGS :]
         self._masks += (codes.mask(self._read_by(way[:1] for way, _ in each.ways)) for each in new)
         self._masks[layout.PROMISES_AT] = len(self._masks)
+        self._masks[layout.VERSION] = self._version
         promised = [
             codes.mask(parts) if (parts := self._promised.get(at)) else 0
             for at in range(len(self.moves.items))
@@ -166,6 +181,10 @@ class Tables:
         """The number of the landing in which these effects are sure."""
         return self.landings.number(surely(effects)) if effects else 0
 
+    def _version_in_force(self) -> int:
+        a, b = (len(self.fight.places(side)) for side in Side)
+        return self._versions.number((self.rules, a, b))
+
     def _cost(self, key: Key) -> int:
         """What a row takes from the budget: 1 for each set of effects that it is made from."""
         number, topic = divmod(key[0], TOPICS)
@@ -191,8 +210,9 @@ class Tables:
                 return Row(answer=all(chances.begins_idly(clock, kind) for kind in kinds))
             case layout.CLOSE:
                 clock = self.clocks[number]
-                away, standing = divmod(y, 1 << layout.STANDING_BITS)
-                troop = Troop(self._sizes[clock.side.other] - away, standing)
+                rest, standing = divmod(y, 1 << layout.STANDING_BITS)
+                away = rest % (1 << layout.STANDING_BITS)
+                troop = Troop(len(self.fight.places(clock.side.other)) - away, standing)
                 closings = chances.closings(clock, troop, me)
                 return Row([(p, self.clocks.number(after), 0, 0) for after, p in closings])
             case layout.OPEN:
