@@ -20,6 +20,7 @@ lint: $(READY)
 bench: $(READY) .venv-rivals/paynt .venv-rivals/d20
 	$(BIN)/python benchmarks/dice.py
 	$(BIN)/python benchmarks/fights.py
+	$(BIN)/python benchmarks/release.py
 	$(BIN)/python benchmarks/reach.py
 	$(BIN)/python benchmarks/abilities.py
 	$(BIN)/python benchmarks/targeting.py

@@ -147,8 +147,8 @@ def test_plain_and_compiled_kernels_give_the_same_answers(monkeypatch):
     for threshold in ("_WORTH_LOADING", "_WORTH_STARTING", "_WORTH_COMPILING"):
         monkeypatch.setattr(running, threshold, 0)
     compiled = answers()
-    assert set(running._loaded) == set(precompile.samples())
-    assert len(running._loaded) == building.KERNELS
+    loaded = set(running._loaded)
     monkeypatch.setattr(running, "_loaded", {})
+    assert (set(precompile.samples()), len(loaded)) == (loaded, building.KERNELS)
     monkeypatch.setattr(running.Runner, "_load", lambda *_: None)
     assert answers() == compiled

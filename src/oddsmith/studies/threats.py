@@ -143,6 +143,7 @@ def _can_take(
         return [Miss(float(tally.win >= SAFE), is_settled=not low < SAFE < high)]
 
     # Morale can make a larger band easier than a smaller, so no number is passed over.
-    counts = range(2 if is_alone else 1, most_counted(party) + 1)
+    most = most_counted(party)
+    counts = range(2 if is_alone else 1, most + 1)
     too_many = Search(misses, _LOOKS).smallest([count] for count in counts)
-    return too_many[0] - 1 if too_many else counts[-1]
+    return too_many[0] - 1 if too_many else most

@@ -34,7 +34,7 @@ FOR_THE_GAME_MASTER = {
         "POST /api/fights/{name}/keep",
     ),
     "use the lab": (
-        *_of_pages("fight", "prep", "rules", "playtest"),
+        *_of_pages("fight", "tune", "prep", "goals", "rules", "playtest"),
         *("POST /api/fight", "POST /api/show", "POST /api/rules", "GET /api/dex"),
     ),
     "list the fights": ("GET /api/fights",),

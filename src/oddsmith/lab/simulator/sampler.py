@@ -10,7 +10,7 @@ from oddsmith.engine.policies import Plans
 from oddsmith.lab.kernels import running
 from oddsmith.lab.kernels.running import Runner
 from oddsmith.lab.kernels.source import Array
-from oddsmith.lab.simulator.simulate import UNPLAYED, Batch, Record, simulate
+from oddsmith.lab.simulator.simulate import BOOKMARK, UNPLAYED, Batch, Record, simulate
 from oddsmith.lab.simulator.stalemate import Stalemates
 from oddsmith.lab.simulator.starts import Endings, Starts, rolled_starts, seed_number
 from oddsmith.lab.simulator.totals import (
@@ -127,7 +127,7 @@ class KernelPlayer:
         )
 
     def _records(self, first: int, count: int, starts: Array | None) -> list[Record]:
-        # Early fights are replayed once for each row that they lack, so start with few.
+        # Early fights stop at each row that they lack, so start with few.
         chunk = max(1, _CHUNK // self._size)
         at_first = _FIRST_IF_COMPILED if running.is_loaded(simulate) else _FIRST_IF_PLAIN
         count = min(count, at_first + 3 * self._tables.played, 16 * chunk)
@@ -155,6 +155,7 @@ class KernelPlayer:
             np.zeros(1, np.int64),
             np.empty(shape, np.int64),
             np.empty(shape, np.int32),
+            np.zeros(count * BOOKMARK, np.int64),
         )
 
     def _play(self, records: dict[int, Record], patience: int, differ: bool) -> None:

@@ -8,18 +8,23 @@ from oddsmith.lab.step import turn
 from oddsmith.lab.step.board import CHANGED, Board, set_up
 from oddsmith.lab.step.cast import Cast
 from oddsmith.lab.step.flee import flee_if_planned
-from oddsmith.lab.step.luck import Luck, seed_fight
+from oddsmith.lab.step.luck import STREAM, Luck, seed_fight
 from oddsmith.lab.step.switch import make_switches
 from oddsmith.lab.tables.book import HEALTHY, MOST_LACKS, NEW_ROUND, OUT, UNOPENED, UPKEEP, Book
 
 # `Record.ends` holds a fight's winner, or the clock at which it was cut off, or this.
 UNPLAYED = UNOPENED
+# The cells of a fight's bookmark, and the values of the first. Most fights need only one try, so
+# only a later try notes each turn as it starts, and the next then goes on from the last of those.
+TRIED, CLOCK, ROUNDS, QUIET, LUCK, BOOKMARK = range(6)
+_ONCE, _MARKED = 1, 2
 
 
 class Record(NamedTuple):
     """Where each fight of a batch stopped. Those that somebody won are in `totals`.
 
-    For one that was cut off or is followed, `states` and `marks` have an entry for each place.
+    For one that was cut off, is bookmarked or is followed, `states` and `marks` have an entry for
+    each place.
     """
 
     starts: Array
@@ -28,6 +33,7 @@ class Record(NamedTuple):
     work: Array  # one cell: the rounds played, in vain or not
     states: Array
     marks: Array
+    bookmarks: Array
 
 
 class Batch(NamedTuple):
@@ -60,27 +66,47 @@ def simulate(book: Book, cast: Cast, board: Board, luck: Luck, record: Record, b
             record.starts, fight * cast.size if batch.differ else 0, cast.first_b, cast.size
         )
         set_up(cast, board, line.starts, line.first)
-        end, rounds = _play(book, cast, board, luck, batch)
+        end, rounds = _play(book, cast, board, luck, batch, record, fight)
         record.ends[fight] = end
         record.work[0] += rounds
         if UNPLAYED < end < 0:
             add_fight(record.totals, line, end, rounds, board.states, board.marks)
-        if end >= 0 or batch.differ:
-            for place in range(cast.size):
-                record.states[fight * cast.size + place] = board.states[place]
-                record.marks[fight * cast.size + place] = board.marks[place]
+        if end >= 0 or (batch.differ and end != UNPLAYED):
+            _keep_states(cast, board, record, fight)
     lacked: int = book.lacks[0]
     return lacked
 
 
 @inlined
-def _play(book: Book, cast: Cast, board: Board, luck: Luck, batch: Batch) -> tuple[int, int]:
+def _keep_states(cast: Cast, board: Board, record: Record, fight: int) -> None:
+    for place in range(cast.size):
+        record.states[fight * cast.size + place] = board.states[place]
+        record.marks[fight * cast.size + place] = board.marks[place]
+
+
+@inlined
+def _play(
+    book: Book, cast: Cast, board: Board, luck: Luck, batch: Batch, record: Record, fight: int
+) -> tuple[int, int]:
     lacked, resumed = book.lacks[0], cast.clock != UNOPENED
-    if cast.active and not resumed:
-        turn.fill_places(cast, board)
-    clock = cast.clock if resumed else turn.open_fight(book, cast, board, luck)
-    rounds = quiet = side = 0
+    noted, at = record.bookmarks, fight * BOOKMARK
+    tried, rounds, quiet, side = noted[at + TRIED], 0, 0, 0
+    if tried == _MARKED:
+        set_up(cast, board, record.states, fight * cast.size)
+        for place in range(cast.size):
+            board.marks[place] = record.marks[fight * cast.size + place]
+        clock, rounds, quiet = noted[at + CLOCK], noted[at + ROUNDS], noted[at + QUIET]
+        luck.dials[STREAM], resumed = noted[at + LUCK], False
+    else:
+        noted[at + TRIED] = _ONCE
+        if cast.active and not resumed:
+            turn.fill_places(cast, board)
+        clock = cast.clock if resumed else turn.open_fight(book, cast, board, luck)
     while book.lacks[0] == lacked:
+        if tried and not resumed:
+            _keep_states(cast, board, record, fight)
+            noted[at + TRIED], noted[at + LUCK] = _MARKED, luck.dials[STREAM]
+            noted[at + CLOCK], noted[at + ROUNDS], noted[at + QUIET] = clock, rounds, quiet
         if clock < 0 or quiet >= batch.patience:
             return clock, rounds
         # Sides mostly alternate. Asking so lets the processor start on a turn before it is sure.

@@ -22,7 +22,7 @@ from oddsmith.lab.tally import NO_BOUNDS, SOLVED
 STATE_BUDGET = 3_000_000
 # The gap at which the bounds have met; and in a large duel, whose last digits take half its time.
 CLOSED, _CLOSED_IF_LARGE = 2e-10, 2e-6
-_LARGE = 2000  # expanded states
+_LARGE = 10_000  # expanded states
 
 _THE_START = 0  # the start's only choice
 _EFFORT = 480_000_000
