@@ -10,6 +10,7 @@ def check_pages() -> None:
         try:
             address = server.stdout.readline().split()[-1]
             for path, wanted in {
+                "": b"Judge a fight",
                 "dice": b"data:image/svg",
                 "fight": b"Find a creature",
                 "table": b"Saved fights",

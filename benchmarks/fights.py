@@ -36,7 +36,7 @@ def best_play(hp: int) -> oddsmith.Result:
 
 def group(fights: int, size: int = 4) -> oddsmith.Result:
     a, b = f"{size}x 4 HP, 1 Armor, 11 STR, a (d8)", f"{size}x 6 HP, 12 STR, b (d8)"
-    return oddsmith.fight(a, b, first="a", fights=fights, seed=1)
+    return oddsmith.fight(a, b, first="a", options={"targets": "random"}, fights=fights, seed=1)
 
 
 def measure(job: str, size: int) -> None:

@@ -33,7 +33,8 @@ def own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ODDSMITH_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("COLUMNS", "80")
-    monkeypatch.delenv("ODDSMITH_DIALECT", raising=False)
+    for default in ("ODDSMITH_DIALECT", "ODDSMITH_RULES"):
+        monkeypatch.delenv(default, raising=False)
 
 
 @pytest.fixture

@@ -4,10 +4,17 @@ import os
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, NamedTuple
 
 from oddsmith import files
-from oddsmith.errors import DamagedError, LimitError, NotAllowedError, UnknownNameError
+from oddsmith.errors import (
+    DamagedError,
+    LimitError,
+    NotAllowedError,
+    UnknownNameError,
+    UnreadableError,
+)
 from oddsmith.front import Argument, Command, front, hint
 from oddsmith.words import fold, quoted, suggestion, tidy
 
@@ -41,6 +48,32 @@ class StoredEntry(NamedTuple):
     kind: str
     game: str
     entry: str
+
+
+class Edit(NamedTuple):
+    """What one name held before a change, and after it."""
+
+    before: StoredEntry | None
+    after: StoredEntry | None
+
+
+_edits: ContextVar[list[Edit] | None] = ContextVar("edits", default=None)
+
+
+@contextmanager
+def watching() -> Iterator[list[Edit]]:
+    """Note each change that is made meanwhile."""
+    edits: list[Edit] = []
+    token = _edits.set(edits)
+    try:
+        yield edits
+    finally:
+        _edits.reset(token)
+
+
+def _note(edits: Sequence[Edit]) -> None:
+    if (watched := _edits.get()) is not None:
+        watched += edits
 
 
 class SpoiledEntryError(DamagedError):
@@ -95,28 +128,52 @@ def put(
             layout.begin(database)
         # Each format only adds kinds of entry to the last, so this is all of the migration.
         database.execute(f"PRAGMA user_version = {FORMAT}")
-        database.executemany(
-            "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)",
-            [
-                (_key(name), name, kind, game, zlib.crc32(entry.encode()), entry)
-                for name, kind, game, entry in choose([_held(database, row) for row in new])
-            ],
-        )
+        held = {_key(row.name): _held(database, row) for row in new}
+        chosen = choose([held[_key(row.name)] for row in new])
+        for row in chosen:
+            _write(database, row)
         sizes = "SELECT count(*), total(length(CAST(entry AS BLOB))) FROM entries"
         check_size(*database.execute(sizes).fetchone())
+    _note([Edit(held[_key(row.name)], row) for row in chosen])
+
+
+def undo(edits: Sequence[Edit]) -> None:
+    """Take back all of these changes; or if any name has changed since, none."""
+    with _opened(writing=True) as database:
+        for before, after in reversed(edits):
+            row = after or before
+            if not (database and row) or _held(database, row) != after:
+                raise UnreadableError("Your library has changed since, so that cannot be undone.")
+            database.execute("DELETE FROM entries WHERE key = ?", (_key(row.name),))
+            if before and before.entry:
+                _write(database, before)
+
+
+def _write(database: "Connection", row: StoredEntry) -> None:
+    values = (
+        _key(row.name),
+        row.name,
+        row.kind,
+        row.game,
+        zlib.crc32(row.entry.encode()),
+        row.entry,
+    )
+    database.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", values)
 
 
 def remove(names: Sequence[str]) -> list[Label]:
     """Remove these names and return their labels. If any is unknown, none is removed."""
-    gone = []
+    gone, edits = [], []
     with _opened(writing=True) as database:
         for key, name in {_key(name): name for name in names}.items():
             query = "SELECT name, kind, game FROM entries WHERE key = ?"
             if not (database and (found := database.execute(query, (key,)).fetchone())):
                 others = database.execute("SELECT name FROM entries") if database else ()
                 raise no_such(name, [str(other) for (other,) in others])
-            database.execute("DELETE FROM entries WHERE key = ?", (key,))
             gone.append(Label(*map(str, found)))
+            edits.append(Edit(_held(database, StoredEntry(*gone[-1], "")), None))
+            database.execute("DELETE FROM entries WHERE key = ?", (key,))
+    _note(edits)
     return gone
 
 

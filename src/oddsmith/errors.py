@@ -28,6 +28,10 @@ class UnknownNameError(OddsmithError):
     """A name that matches nothing, or more than one thing."""
 
 
+class NameTakenError(OddsmithError):
+    """Something else is kept under that name, and nobody has said to replace it."""
+
+
 class NotAllowedError(OddsmithError):
     """It is somebody else's right to do that, and the message says whose."""
 

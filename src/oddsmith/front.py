@@ -65,6 +65,10 @@ class Front:
         """Called while a question waits for the lab's kernels, and last with all done."""
         _say_once(COMPILING)
 
+    def in_a_file(self, option: str, value: object, /) -> str:
+        """An option as one would set it for good."""
+        return f"{option} = {value}"
+
     def in_title(self, option: str, value: object, /) -> str:
         """An option that has been changed, as the title of a set of rules lists it."""
         return f"{option}={value}"

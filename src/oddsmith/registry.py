@@ -116,14 +116,20 @@ def kept_rules(name: str, text: str, extends: str) -> Rules:
     return Rules(found.game, found.preset, found.settings, name=name)
 
 
-def find_rules(rules: RulesLike = None, options: Options = None, default: str = DEFAULT) -> Rules:
+def find_rules(rules: RulesLike = None, options: Options = None, default: str = "") -> Rules:
     """Rules from a name, a house-rules file or a stack of them, with options set on top."""
     layers = [] if rules is None else list(rules) if isinstance(rules, list | tuple) else [rules]
     within(len(layers), 0, MOST_STACKED, "The number of rules in a stack")
     found = None
     for layer in layers:
-        found = _laid(layer, found, default)
-    return (found or named(default)).with_options(settings_of(options))
+        found = _laid(layer, found, default or DEFAULT)
+    return (found or (named(default) if default else usual())).with_options(settings_of(options))
+
+
+def usual() -> Rules:
+    """The rules to use where none are named: those in ODDSMITH_RULES, or else Into the Oddish."""
+    with located("ODDSMITH_RULES"):
+        return named(os.environ.get("ODDSMITH_RULES") or DEFAULT)
 
 
 def _laid(layer: object, under: Rules | None, default: str) -> Rules:

@@ -70,3 +70,14 @@ def test_a_house_rules_file(cli):
 
 def test_a_pasted_bullet_is_not_a_flag(cli):
     assert cli.json("show", "- Rat: 2 HP, bite (d4)")["creatures"][0]["name"] == "Rat"
+
+
+def test_the_usual_rules_can_be_set_once(cli, monkeypatch):
+    monkeypatch.setenv("ODDSMITH_RULES", "cairn")
+    duel = ("fight", "Wolf", "vs", "Poacher")
+    assert [cli.json(*duel)["rules"], cli.json(*duel, "--rules", "odd")["rules"]] == [
+        "cairn",
+        "odd",
+    ]
+    monkeypatch.setenv("ODDSMITH_RULES", "carin")
+    assert "ODDSMITH_RULES" in cli.refusal(*duel)

@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import urlencode, urljoin, urlsplit
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from serving import serving
 
@@ -34,6 +35,11 @@ def go(page, name):
     return page
 
 
+def show(page, view):
+    page.get_by_role("group", name="Show").locator(f"[data-with={view}]").click()
+    return settle(page)
+
+
 def answer(page):
     return page.get_by_role("region", name="The answer")
 
@@ -54,7 +60,7 @@ def test_dice_keep_what_was_typed_and_rolled(visit):
     expect(page.locator("#error-expressions")).to_contain_text("3d6cs>4")
     where = page.get_by_role("button", name="Roll").bounding_box()
     assert press(page, "Roll").get_by_role("button", name="Roll").bounding_box() == where
-    settle(go(go(page, "Table"), "Dice"))
+    settle(go(go(go(page, "Fight"), "Rules"), "Dice"))
     expect(page.get_by_label("Dice, one")).to_have_value(re.compile("sword"))
     expect(page.locator("#rolls pre")).to_have_count(4)
     for kind, start in (("picture", b"\x89PNG"), ("CSV", b"expression,"), ("page", b"<!doctype")):
@@ -67,9 +73,7 @@ def test_dice_keep_what_was_typed_and_rolled(visit):
 
 
 def test_a_fight_is_built_from_cards_pinned_and_restored(visit):
-    page = settle(visit(""))
-    for name in ("Pikachu", "Spearow"):
-        press(page, f"Remove {name}")
+    page = settle(visit("fight"))
     press(fill(page, "Find a creature", "poach"), "Add Poacher to side A")
     fill(page, "Find a creature", "wolf")
     page.keyboard.press("Enter")
@@ -78,14 +82,14 @@ def test_a_fight_is_built_from_cards_pinned_and_restored(visit):
     expect(answer(settle(page))).to_contain_text("By rule of thumb, Poacher opens with longbow")
     press(page, "Pin this answer")
     wolf.get_by_label("Add an ability").fill("weak to ranged")
-    expect(wolf).to_contain_text("Counted: weak to ranged")
+    expect(wolf.locator(".counted")).to_have_text("weak to ranged")
     expect(answer(settle(page))).to_contain_text(
         re.compile(r"pinned it: \+\d+\.\d points, give or")
     )
     assert fits(page)
     elsewhere = settle(visit(f"fight?{urlsplit(page.url).query}"))
     assert answer(elsewhere).inner_text() == answer(page).inner_text()
-    press(fill(page, "Keep this fight as", "Lair"), "Keep the fight")
+    press(fill(page, "Keep the fight as", "Lair"), "Keep the fight")
     expect(settle(visit("fight?a=Lair")).get_by_role("article", name="2x Wolf")).to_be_visible()
     go(page, "Play it at the table")
     page.get_by_label("Its name").fill("Den")
@@ -116,7 +120,7 @@ def test_an_ability_is_picked_from_a_list(visit):
     page = settle(visit("fight?a=Poacher&b=Wolf"))
     wolf = page.get_by_role("article", name="Wolf")
     wolf.get_by_label("Pick an ability").select_option("rises once")
-    expect(wolf).to_contain_text("Counted: rises once")
+    expect(wolf.locator(".counted")).to_have_text("rises once")
     wolf.get_by_label("Add an ability").fill("rises once + poisonous bite")
     expect(wolf).to_contain_text("bite (d8, poisoned)")
     assert fits(page)
@@ -147,7 +151,7 @@ def test_an_adventure_goes_from_a_pdf_to_the_library(visit, empty_library):
     expect(
         press(page, "Keep the adventure").get_by_label("The adventure", exact=True)
     ).to_have_value("The Mill")
-    page.get_by_label("Show").select_option("night")
+    show(page, "night")
     expect(answer(settle(page))).to_contain_text("gets through")
     settle(go(page, "Library")).get_by_text("The creatures of The Mill").click()
     press(fill(press(page, "Edit Cur in The Mill"), "HP", "9"), "Keep this one")
@@ -196,7 +200,7 @@ def test_a_campaign_outlasts_a_restart(visit, tmp_path):
         press(fill(press(page, "Edit Müller <i in Mill"), "DEX", "7"), "Keep this one")
         expect(page.locator("#entries")).to_contain_text("7 DEX")
         paste = "Paste creatures, an adventure, a spreadsheet, a team or a sheet"
-        press(settle(fill(page, paste, "Müller <i: 6 HP, flail (d8)")), "Correct Müller <i")
+        press(settle(fill(page, paste, "Müller <i: 6 HP, flail (d8)")), "Edit Müller <i")
         press(fill(page, "DEX", "7"), "Use this correction")
         expect(page.get_by_role("article", name="Müller <i")).to_contain_text("7 DEX")
         press(page, "Keep each one")
@@ -205,12 +209,11 @@ def test_a_campaign_outlasts_a_restart(visit, tmp_path):
         expect(page.get_by_role("listitem").filter(has_text="Hound")).to_contain_text("9 HP")
         expect(page.get_by_role("button", name="Edit Müller <i", exact=True)).to_have_count(0)
         press(
-            fill(press(page, "Roll up a party"), "Or keep them together, as", "Crew"),
+            fill(press(page, "Roll up a party"), "Keep together as", "Crew"),
             "Keep together",
         )
         assert fits(page)
         settle(go(page, "Prep"))
-        press(page, "Remove Fighter, Hunter, Porter and Scholar")
         page.get_by_label("The party from your library").select_option("Crew")
         fill(page, "The adventure", MILL + f"\n## Lore\n{'Plain words. ' * 250}\n" * 20)
         expect(answer(page)).to_contain_text("1. Yard")
@@ -218,12 +221,14 @@ def test_a_campaign_outlasts_a_restart(visit, tmp_path):
         page.reload()
         expect(answer(settle(page))).to_contain_text("1. Yard")
         assert fits(page)
-        for name in ("1. Yard", "Miller"):
-            press(page, f"Add to the night: {name}")
-        page.get_by_label("Show").select_option("night")
+        page.get_by_text("Take one further").click()
+        for _ in range(2):
+            press(page, "Add to the night: 1. Yard: Miller and 2x Cur")
+        show(page, "night")
         expect(answer(settle(page))).to_contain_text("The party gets through")
-        page.get_by_label("Show").select_option("ranking")
-        go(settle(page), "2x Cur in the lab")
+        show(page, "ranking")
+        page.locator("#onward").evaluate("fold => { fold.open = true }")
+        go(page, "Odds of 1. Yard: Miller and 2x Cur")
         expect(settle(page).get_by_role("article", name="2x Cur")).to_be_visible()
 
 
@@ -232,7 +237,7 @@ def test_rules_are_saved_and_compared(visit, client):
     page.get_by_text("Change the rules").click()
     page.get_by_label("Foes may flee").select_option("Yes")
     expect(answer(settle(page))).to_contain_text(re.compile(r"under oddish \(Foes may flee: Yes\)"))
-    press(fill(page, "Save these rules as", "Timid"), "Save the rules")
+    press(fill(page, "Keep these rules as", "Timid"), "Keep these rules")
     expect(page.locator("#in-force")).to_contain_text(
         "Timid (Into the Oddish). Foes may flee: Yes."
     )
@@ -244,13 +249,13 @@ def test_rules_are_saved_and_compared(visit, client):
 
 def test_playtests(visit):
     page = settle(visit("playtest"))
-    expect(answer(page)).to_contain_text("Caravan Guard ranks first")
+    expect(answer(page)).to_contain_text("Pond Snapper ranks first")
     page.get_by_label("Show").select_option("vary")
     page.get_by_label("What to vary").select_option("Side B's HP")
-    expect(answer(fill(page, "To", "2")).get_by_role("row")).to_have_count(3)
+    expect(answer(fill(page, "To", "2")).locator("tr")).to_have_count(3)
     page.get_by_label("What to vary").select_option("Side B's damage die")
     expect(page.get_by_label("From", exact=True)).to_be_hidden()
-    expect(answer(fill(page, "Dice to try", "d20")).get_by_role("cell", name="d20")).to_be_visible()
+    expect(answer(fill(page, "Dice to try", "d20")).locator("td").first).to_have_text("d20")
     assert fits(page)
     page.get_by_label("Show").select_option("attack")
     expect(answer(fill(page, "Foe's Armor", "1"))).to_contain_text("2.50 on average")
@@ -259,12 +264,14 @@ def test_playtests(visit):
 
 def test_an_ogres_character_is_entered_and_rolled(visit):
     page = settle(visit("ogres"))
-    page.get_by_text("Add or remove characters").click()
+    press(page, "Fill in a form for The characters")
     given = {"Name": "Mara", "Vitality": "9", "AC": "7", "Attack bonus": "4", "Casting %": "55"}
     for label, text in {**given, "Attacks a round": "3"}.items():
         page.get_by_label(label, exact=True).fill(text)
     page.get_by_label("Skills, saves and spells").fill("Stealth 45%")
-    mara = press(page, "Keep and add").get_by_role("region", name="Mara's rolls")
+    mara = press(page, "Use it, and keep it in the library").get_by_role(
+        "region", name="Mara's rolls"
+    )
     fill(fill(page, "Skill or spell bonus", "-20"), "Booms", "2")
     mara.get_by_role("button", name="Stealth 3 dice, 2 Booms").click()
     latest = page.get_by_role("complementary", name="The latest roll")
@@ -276,10 +283,11 @@ def test_an_ogres_character_is_entered_and_rolled(visit):
     mara.get_by_role("button", name="Attack on AC 2").click()
     expect(latest.get_by_text(re.compile("of 1 needed"))).to_have_count(3)
     assert fits(page)
-    page.get_by_label("Show").select_option("mend")
+    show(page, "mend")
     expect(answer(press(settle(page), "Use this mend"))).to_contain_text("Before")
     page.get_by_text("Change the rules").click()
     page.get_by_label("Rolls are").select_option("classic")
+    show(settle(page), "pools")
     expect(mara.get_by_role("button", name="Stealth 45%")).to_be_visible()
 
 
@@ -315,46 +323,114 @@ def open_again(page, address):
     return settle(page)
 
 
-def test_a_correction_goes_to_its_own_card_or_to_none(visit):
-    page = press(paste(settle(visit("library")), *BAND), "Correct Bo")
-    press(fill(paste(page, *BAND[1:]), "HP", "12"), "Use this correction")
-    box = page.get_by_label("Paste creatures")
-    assert re.findall(r"(\w+): (\d+) HP", box.input_value()) == [
-        ("Bo", "12"),
-        ("Cy", "3"),
-        ("Di", "4"),
-    ]
-    fill(press(page, "Correct Cy"), "HP", "13")
-    expect(press(page, "Correct Di").get_by_text("First use what you have typed")).to_be_visible()
-    press(paste(page, BAND[0], BAND[3]), "Use this correction")
-    expect(page.get_by_text("nothing was corrected")).to_be_visible()
-    expect(box).to_have_value(f"{BAND[0]}\n{BAND[3]}")
-    expect(page.get_by_label("HP", exact=True)).to_have_value("13")
+def test_a_correction_goes_to_its_own_card(visit):
+    page = press(paste(settle(visit("library")), *BAND), "Edit Bo")
+    press(fill(page, "HP", "12"), "Use this correction")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    fill(press(page, "Edit Cy"), "HP", "13")
+    press(page, "Cancel")
+    typed = page.get_by_label("Paste creatures").input_value()
+    assert re.findall(r"(\d+) HP", typed) == ["1", "12", "3", "4"]
+
+
+def test_a_creature_is_edited_where_it_is_seen(visit):
+    page = press(settle(visit("fight?a=Poacher&b=2x+Wolf")), "Edit 2x Wolf")
+    assert fits(page)
+    press(fill(page, "HP", "19"), "Use it here")
+    expect(page.get_by_role("article", name="2x Wolf")).to_contain_text("19 HP")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+def test_an_example_gives_way_to_the_first_creature(visit):
+    page = settle(visit("fight"))
+    expect(answer(page)).to_contain_text("Pikachu")
+    add(page, "Side A", BAND[0])
+    expect(answer(page)).to_contain_text("Ada")
+    expect(page.locator("main")).not_to_contain_text("Pikachu")
+
+
+def test_the_game_is_chosen_once_and_a_link_changes_nobodys(visit):
+    page = settle(visit("fight"))
+    page.get_by_label("Game", exact=True).select_option("cairn")
+    settle(go(settle(page), "Prep"))
+    expect(page.locator("#in-force")).to_contain_text("Cairn")
+    open_again(page, "fight?a=Wolf&b=Wolf&rules=odd")
+    expect(page.get_by_label("Game", exact=True)).to_have_value("odd")
+    expect(settle(go(page, "Rules")).get_by_label("Game", exact=True)).to_have_value("cairn")
+
+
+def test_a_double_tap_keeps_once_and_the_front_page_lists_it(visit, client, empty_library):
+    page = fill(settle(visit("fight?a=Poacher&b=Wolf")), "Keep the fight as", "Ford")
+    page.get_by_role("button", name="Keep the fight").dblclick()
+    expect(settle(page).locator("#error-fight-name")).to_be_empty()
+    assert list(kept(client)) == ["Ford"]
+    settle(go(go(page, "Oddsmith"), "Ford"))
+    expect(page.get_by_role("article", name="Wolf")).to_be_visible()
+
+
+def tab_to(page, target):
+    for _ in range(150):
+        page.keyboard.press("Tab")
+        if target.evaluate("each => each === document.activeElement"):
+            return
+    pytest.fail(f"The keyboard cannot reach {target}")
+
+
+@pytest.mark.parametrize(
+    ("path", "box", "typed", "shown"),
+    [
+        ("fight", "#b", "Bridge Troll", "Bridge Troll"),
+        ("tune?rules=cairn", "#b", "Footpad", "Footpad"),
+        ("prep", "#adventure", "Gnoll: 6 HP, 12 STR, spear (d8)", "Gnoll"),
+        ("rules", "#b", "Footpad", "Footpad"),
+        ("playtest", "#a", "Wolf & Footpad", "Footpad"),
+        ("ogres", "#sheet", "Moth the Burglar", "Moth"),
+        ("dice", "#expressions", "2d7", "2d7"),
+        ("library", "#paste", "Gnoll: 6 HP, spear (d8)", "spear"),
+        ("goals?rules=ogres", "#example-goals button", "", "Remove this goal"),
+        ("table", "#b", "Wolf", "Saved fights"),
+        ("", "a.job >> nth=0", "", "Side A"),
+    ],
+)
+def test_a_page_is_accessible_and_works_by_keyboard(visit, path, box, typed, shown):
+    page = visit(path)
+    if path not in ("", "table"):
+        settle(page)
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        found = Axe().run(page)
+        assert found.violations_count == 0, found.generate_report()
+    assert fits(page)
+    tab_to(page, page.locator(box))
+    page.keyboard.type(typed or "\n")
+    if typed:
+        expect(page.locator(box)).to_have_value(typed)
+    expect(page.locator("main")).to_contain_text(shown)
 
 
 def test_a_correction_leaves_a_twin_alone(visit):
     page = paste(settle(visit("library")), BAND[0], BAND[1], BAND[0])
-    page.get_by_role("button", name="Correct Ada").last.click()
+    page.get_by_role("button", name="Edit Ada").last.click()
     press(fill(settle(page), "HP", "7"), "Use this correction")
     assert re.findall(r"(\d) HP", page.get_by_label("Paste creatures").input_value()) == list("127")
 
 
 def test_a_party_is_replaced_only_when_asked(visit, client, empty_library):
     page = paste(settle(visit("library")), *BAND[:2])
-    press(fill(page, "Or keep them together, as", "Crew"), "Keep together")
+    press(fill(page, "Keep together as", "Crew"), "Keep together")
     before = kept(client)
     press(press(paste(press(page, "Open Crew")), "Roll up a party"), "Keep together")
     assert kept(client) == before
     expect(page.get_by_text("already has something else called Crew")).to_be_visible()
-    page.locator("#replace").check()
-    press(page, "Keep together")
+    press(page, "Replace it")
     assert len(kept(client)["Crew"]) == 4
-    expect(page.locator("#replace")).not_to_be_checked()
+    press(page, "Undo")
+    assert kept(client) == before
 
 
 def test_an_edit_replaces_only_what_it_was_opened_on(visit, client, empty_library):
     page = press(press(paste(settle(visit("library")), BAND[0]), "Keep each one"), "Edit Ada")
-    client.post("/library/inputs", json={"do": "keep-each", "paste": "Ada: 8 HP", "replace": "on"})
+    client.post("/library/inputs", json={"do": "replace keep-each", "paste": "Ada: 8 HP"})
     expect(press(page, "Keep this one").get_by_text("changed since you pressed")).to_be_visible()
     press(fill(page, "Name", "Ida"), "Keep this one")
     assert {name: stats[0][:4] for name, stats in kept(client).items()} == {
@@ -363,21 +439,20 @@ def test_an_edit_replaces_only_what_it_was_opened_on(visit, client, empty_librar
     }
 
 
-def test_the_form_keeps_its_numbers_through_a_change_of_game(visit):
-    page = settle(visit("library"))
-    page.get_by_text("Enter or correct one in a form").click()
-    paste(paste(fill(page, "STR", "14"), MARA))
-    expect(page.get_by_label("STR", exact=True)).to_have_value("14")
+def test_the_form_keeps_its_numbers_through_a_change_of_game(client):
+    page = client.post("/library/inputs", json={"edit.str": "14", "paste": MARA}).text
+    assert re.search(r'name="edit.str"[^>]* value="14"', page)
 
 
 def test_a_link_changes_nothing_on_your_own_page(visit, client, empty_library):
     page = settle(visit("ogres"))
-    page.get_by_text("Add or remove characters").click()
     add(page, "The characters", MARA)
     open_again(page, "ogres?sheet=Moth+the+Burglar&set.target=9")
     shown = page.get_by_text("These dice are by changed rules").is_visible()
     fill(page, "Foe's AC", "3")
-    expect(settle(go(page, "O.G.R.E.S.")).locator("#in-force")).not_to_contain_text("9")
+    expect(settle(go(go(page, "Rules"), "O.G.R.E.S.")).locator("#in-force")).not_to_contain_text(
+        "9"
+    )
     assert page.get_by_role("region", name="Mara Quill's rolls").is_visible()
     assert (shown, list(kept(client))) == (True, ["Mara Quill"])
     expect(page.get_by_text("These dice are by changed rules")).to_have_count(0)
@@ -413,13 +488,15 @@ def test_a_bonus_is_for_one_roll_of_its_own_kind(visit):
 
 
 def test_a_night_keeps_its_order_and_its_adventures_creatures(visit):
-    page = settle(visit("prep?party=Poacher"))
+    page = show(settle(visit("prep?party=Poacher")), "night")
     fill(page, "The adventure", "Wolf: 17 HP, 9 STR, bite (d4)\nTroll: 9 HP, 9 STR, club (d4)")
     for foes in ("4x Wolf", "Troll", "4x Wolf"):
         add(page, "The night, in order", foes)
     cards = page.locator("#cards-night article")
     expect(cards.locator("h3")).to_have_text(["4x Wolf", "Troll", "4x Wolf"], timeout=5000)
     expect(cards.first).to_contain_text("17 HP")
+    press(page, "Move up Troll")
+    expect(cards.locator("h3")).to_have_text(["Troll", "4x Wolf", "4x Wolf"])
 
 
 @pytest.mark.parametrize("notes", [10, 80])
@@ -440,9 +517,9 @@ def test_a_long_fight_is_bookmarked_or_says_that_it_is_not(visit, notes):
 def test_a_new_fight_is_still_there_after_another_page(visit):
     page = visit("table")
     page.get_by_label("Side B", exact=True).fill("3x Wolf")
-    expect(go(go(page, "Dice"), "Table").get_by_label("Side B", exact=True)).to_have_value(
-        "3x Wolf"
-    )
+    expect(
+        go(go(go(page, "Prep"), "Fight"), "Table").get_by_label("Side B", exact=True)
+    ).to_have_value("3x Wolf")
 
 
 def test_a_fight_is_tuned_kept_and_sent_on(visit, client, empty_library):
@@ -453,6 +530,7 @@ def test_a_fight_is_tuned_kept_and_sent_on(visit, client, empty_library):
     expect(answer(page)).not_to_contain_text("x Wolf (was")
     assert fits(page)
     fill(page, "Keep a proposal as", "Den")
+    page.locator("#onward").evaluate("fold => { fold.open = true }")
     answer(page).get_by_role("button", name="Keep").first.click()
     expect(page.get_by_text("Added: the encounter Den")).to_be_visible()
     verdict = settle(visit("fight?a=Den"))
@@ -462,7 +540,7 @@ def test_a_fight_is_tuned_kept_and_sent_on(visit, client, empty_library):
 def test_goals_are_entered_in_a_form_and_mended(visit):
     page = settle(visit("goals?rules=ogres"))
     expect(answer(page)).to_contain_text("meet 1 of 3 goals")
-    new = press(page, "Add a goal").locator("#goals > details").last
+    new = press(press(page, "Start from it"), "Add a goal").locator("#goals > details").last
     new.get_by_label("Measure").select_option("success")
     new.get_by_label("At least").fill("50%")
     new.get_by_label("Only at").fill("8")

@@ -234,7 +234,7 @@ def test_the_librarys_page_replaces_nothing_unasked(client):
         return client.post("/library/inputs", json={"do": button, **fields}).text
 
     pressed("keep-party", paste="2x Poacher", **{"party-name": "Band"})
-    renamed = {"edit.name": "Band", "edit.hp": "2", "replace": "on"}
+    renamed = {"edit.name": "Band", "edit.hp": "2"}
     assert "Choose another name" in pressed("keep-edit", **renamed)
     assert "First keep what is in the box" in pressed("open Band", paste="Rat: 2 HP")
     assert "--" not in pressed("keep-each", paste='name = "Grim"\nextends = "cairn"')
@@ -285,7 +285,8 @@ def test_files_keep_their_types_whatever_the_system_says(odd_registry, client_of
 
 
 def stat_lines(page):
-    return re.findall(r'<span class="note">(\d.*?)</span>', page.text)
+    faces = re.findall(r'<p class="scores">(.*?)</p>\s*<p class="rest">(.*?)</p>', page.text, re.S)
+    return [re.sub("<.*?>", "", "".join(face)) for face in faces]
 
 
 @pytest.mark.parametrize(
@@ -356,20 +357,21 @@ def test_an_added_ability_stays_with_its_own_card(client):
 
 
 @pytest.mark.parametrize(
-    ("fields", "tick"),
+    "fields",
     [
-        ({"do": "save-rules", "rules-name": "Ours"}, "replace-rules"),
-        ({"do": "keep-fight", "fight-name": "Ford", "a": "Wolf", "b": "Wolf"}, "replace"),
+        {"do": "save-rules", "rules-name": "Ours"},
+        {"do": "keep-fight", "fight-name": "Ford", "a": "Wolf", "b": "Wolf"},
     ],
 )
-def test_rules_and_fights_are_replaced_only_when_asked(client, fields, tick):
+def test_rules_and_fights_are_replaced_only_when_asked(client, fields):
     def library_after(**more):
         client.post("/fight/inputs", json=fields | more)
         return client.get("/library.json").text
 
     first = library_after(**{"set.armor_cap": "1"})
     changed = {"rules": fields.get("rules-name", ""), "set.armor_cap": "2"}
-    assert library_after(**changed) == first != library_after(**changed, **{tick: "on"})
+    assert library_after(**changed) == first
+    assert library_after(**changed, do=f"replace {fields['do']}") != first
 
 
 def test_an_encounter_does_not_wipe_typed_house_rules(client):

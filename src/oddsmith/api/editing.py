@@ -5,23 +5,22 @@ All is read with its abilities, even under rules that switch them off, so that n
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from oddsmith import files
 from oddsmith.api import library
 from oddsmith.api.keeping import are_house_rules, entries_of
-from oddsmith.api.lineups import Understood, understood, written
+from oddsmith.api.lineups import Understood, scores_and_rest, understood, written
 from oddsmith.api.reading import in_whichever_game
 from oddsmith.api.stat_blocks import stat_blocks
 from oddsmith.api.storing import keep
 from oddsmith.engine.contract import Column, Creature
 from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
-from oddsmith.errors import LimitError, OtherGameError, UnreadableError
+from oddsmith.errors import LimitError, NameTakenError, OtherGameError, UnreadableError
 from oddsmith.games.ogres.signatures import is_ogres
-from oddsmith.games.stat_lines import hide
 from oddsmith.report.kept import Change
 from oddsmith.rosters.counts import without_count
 from oddsmith.rosters.formats import own_toml, sources
@@ -67,14 +66,10 @@ def number_fields(rules: Rules) -> dict[str, str]:
 
 def fields_of(rules: Rules, creature: Creature) -> dict[str, str]:
     """What the form says for this creature. `rest` has the pieces of its stat line, one a line."""
-    fields, pieces = {}, list(_pieces(rules, creature))
-    for column in _numbers(rules):
-        pattern = re.escape(column.template).replace(r"\{\}", r"([-+]?\d+(?:/\d+)?)")
-        if found := next(filter(None, (re.fullmatch(pattern, each) for each in pieces)), None):
-            fields[_field(column)] = found[1]
-            pieces.remove(found[0])
+    scores, rest = scores_and_rest(rules, creature)
+    fields = {_field(column): number for column, number in scores.items()}
     notes = "\n".join(creature.not_counted)
-    return fields | {"name": creature.name, "rest": "\n".join(pieces), "notes": notes}
+    return fields | {"name": creature.name, "rest": "\n".join(rest), "notes": notes}
 
 
 def creature_of(rules: Rules, fields: Mapping[str, str]) -> Creature | None:
@@ -140,12 +135,7 @@ def rules_of(name: str) -> Rules | None:
     return entry.its_rules() if entry else None
 
 
-def edited_as_text(rules: Rules, fields: Mapping[str, str]) -> str:
-    """The form's creature as text for a card, for one who has no library to keep it in."""
-    return own_toml.as_toml(rules, {"creatures": [_finished(rules, fields)]}, name_rules=False)
-
-
-def _finished(rules: Rules, fields: Mapping[str, str]) -> Member:
+def finished(rules: Rules, fields: Mapping[str, str]) -> Member:
     creature = creature_of(rules, fields)
     if not (creature and creature.name):
         raise UnreadableError("Give it a name and its scores.")
@@ -153,31 +143,33 @@ def _finished(rules: Rules, fields: Mapping[str, str]) -> Member:
 
 
 def keep_edited(
-    rules: Rules, fields: Mapping[str, str], was: str, version: str
-) -> tuple[str, list[str]]:
-    """Keep the form's creature in place of what it `was`, and return its name and any warnings.
+    rules: Rules, fields: Mapping[str, str], was: str, version: str, replaces: bool
+) -> list[str]:
+    """Keep the form's creature in place of what it `was`, and return any warnings.
 
-    Nothing else is replaced, not even that entry if it has changed since that `version`.
+    Unless it `replaces`, nothing else is, not even that entry if it is no longer at that `version`.
     """
-    one = _finished(rules, fields)
+    one = finished(rules, fields)
     name: str = one.creature.name
     if holder := _holder(was):
         adventure, old_name = holder
         if old_name != NEWCOMER and fold(old_name) != fold(name):
             raise UnreadableError(f"{adventure.name} knows it as {old_name}. Keep that.")
         library.add([one], to=adventure.name)
-        return f"{name}{WITHIN}{adventure.name}", []
+        return []
     old = Library().entry(was)
     is_as_loaded = old is not None and _version(old) == version
     takes_its_place = is_as_loaded and fold(name) == fold(was)
-    if Library().row(name) and not takes_its_place:
+    if Library().row(name) and not (takes_its_place or replaces):
         since = "has changed since you pressed Edit" if fold(name) == fold(was) else "is taken"
-        raise UnreadableError(f"In your library, {name} {since}. Choose another name.")
+        raise NameTakenError(
+            f"In your library, {name} {since}. Choose another name, or replace it."
+        )
     entry = from_members(name, "creature", rules, [one])
-    change = keep([entry], replace=takes_its_place)
+    change = keep([entry], replace=True)
     if is_as_loaded and not takes_its_place:
         library.remove(was)
-    return name, change.warnings
+    return change.warnings
 
 
 def read_paste(rules: Rules, text: str, whole: bool = False) -> Paste:
@@ -185,7 +177,7 @@ def read_paste(rules: Rules, text: str, whole: bool = False) -> Paste:
     if not text.strip() or _is_an_export(text):
         return Paste([], [])
     if are_house_rules(text):
-        return Paste([], ["These are house rules. Keep them, and they are in every Rules menu."])
+        return Paste([], ["These are house rules. Keep them, and they are in the Game menu."])
     resolver = Resolver(rules, as_written=True)
     count, roster = resolver.find(text)
     members = (roster.whole() if whole else roster.members) * count
@@ -239,17 +231,6 @@ def _checked(column: Column, text: str) -> str:
     if not re.fullmatch(r"[-+−]?\d{1,9}(?:/\d{1,5})?", text):
         raise UnreadableError(f"{_label(column)} must be a whole number.")
     return text
-
-
-def _pieces(rules: Rules, creature: Creature) -> Iterator[str]:
-    """The pieces of its stat line. A comma within a trigger does not end one."""
-    line, start = rules.game.write(creature), 0
-    shown = hide(line)
-    for ability in sorted(rules.game.abilities(creature), key=len, reverse=True):
-        shown = shown.replace(ability, "_" * len(ability))
-    for comma in re.finditer(r", |$", shown):
-        yield line[start : comma.start()]
-        start = comma.end()
 
 
 @dataclass

@@ -212,13 +212,12 @@ def keep_rules(name: str, rules: Rules, replace: bool) -> Change:
 
 
 def keep_new(text: str, rules: Rules) -> Iterator[str]:
-    """Keep each creature in the text whose name means nothing yet, and say what was done."""
+    """Keep each creature in the text whose name means nothing yet, and say which names do."""
     resolver = Resolver(rules, as_written=True)
     for creature in dict.fromkeys(member.creature for member in resolver.side(text)):
         name, known = creature.name, resolver.named(creature.name)
         if name and not (known or Library().row(name)):
             keep([from_members(name, "creature", rules, [Member(creature)])])
-            yield f"{name} is kept in your library too."
         elif name and [member.creature for member in known] != [creature]:
             yield f"The name {name} is taken, so this one is not in your library."
 

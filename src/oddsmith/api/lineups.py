@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from oddsmith.api.reading import Encounter, told_meetings
 from oddsmith.engine.answers import with_guesses
+from oddsmith.engine.contract import Column, Creature
 from oddsmith.engine.fight import MOST_A_SIDE, Member
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import (
@@ -18,6 +19,7 @@ from oddsmith.errors import (
     blamed,
     within,
 )
+from oddsmith.games.stat_lines import hide
 from oddsmith.report.fights.omissions import weighty_notes
 from oddsmith.report.result import Fields
 from oddsmith.report.rooms import room_fields
@@ -26,7 +28,7 @@ from oddsmith.rosters.formats import own_toml
 from oddsmith.rosters.resolve import Resolver, as_own_team
 from oddsmith.rosters.roster import Roster
 from oddsmith.rosters.text.names import with_additions, with_head_count
-from oddsmith.rosters.written import runs
+from oddsmith.rosters.written import NO_TEAM, TEAM, runs
 from oddsmith.words import quoted, so_many
 
 Adventure = Roster | None
@@ -44,7 +46,8 @@ class Understood(NamedTuple):
     """How one creature was read, in words to show beside what was typed."""
 
     name: str
-    line: str
+    scores: Sequence[str]
+    rest: Sequence[str]
     counted: Sequence[str]
     guessed: Sequence[str]
     not_counted: Sequence[str]
@@ -94,6 +97,16 @@ class CardReader(Resolver):
                 theirs = self.side(b)
         ours = carried + ours
         return Encounter(self.rules, ours, theirs, self.warnings([*ours, *theirs]))
+
+    def split_fights(self, text: str) -> list[Card]:
+        """A card for each line, if each is some foes by itself; or else one for all of it."""
+        self.card(Card(text), as_foes=True)
+        lines = [Card(line.strip()) for line in text.splitlines() if line.strip()]
+        with suppress(OddsmithError):
+            apart = [member for line in lines for member in self.card(line, as_foes=True)]
+            if apart == self.card(Card(text), as_foes=True):
+                return lines
+        return [Card(text)]
 
     def split(self, text: str) -> list[Card]:
         """A card for each creature or team in the text, with its head count."""
@@ -145,8 +158,11 @@ def _together(groups: Sequence[list[Member]]) -> list[Member]:
 
 def written(rules: Rules, members: Sequence[Member]) -> str:
     """Text that reads back as these creatures: stat lines if those do, or else our own TOML."""
-    lines = []
-    for (creature, *_), count in runs(members):
+    lines, last_team = [], ""
+    for (creature, team, *_), count in runs(members):
+        if team != last_team:
+            lines.append(TEAM + team if team else NO_TEAM)
+        last_team = team
         name = so_many(count, creature.counted_name)
         notes = (f"- {note}" for note in creature.not_counted)
         lines.append("\n".join([f"{name}: {rules.game.write(creature)}", *notes]))
@@ -157,16 +173,40 @@ def written(rules: Rules, members: Sequence[Member]) -> str:
     return text[text.find("[[") :] if members else ""
 
 
+def scores_and_rest(rules: Rules, creature: Creature) -> tuple[dict[Column, str], list[str]]:
+    """A stat line taken apart: the number of each score, and its other pieces."""
+    scores, rest = {}, list(_pieces(rules, creature))
+    for column in (each for each in rules.game.columns if each.number):
+        pattern = re.escape(column.template).replace(r"\{\}", r"([-+]?\d+(?:/\d+)?)")
+        if found := next(filter(None, (re.fullmatch(pattern, each) for each in rest)), None):
+            scores[column] = found[1]
+            rest.remove(found[0])
+    return scores, rest
+
+
+def _pieces(rules: Rules, creature: Creature) -> Iterator[str]:
+    """The pieces of its stat line. A comma within a trigger does not end one."""
+    line, start = rules.game.write(creature), 0
+    shown = hide(line)
+    for ability in sorted(rules.game.abilities(creature), key=len, reverse=True):
+        shown = shown.replace(ability, "_" * len(ability))
+    for comma in re.finditer(r", |$", shown):
+        yield line[start : comma.start()]
+        start = comma.end()
+
+
 def understood(rules: Rules, members: Sequence[Member]) -> Iterator[Understood]:
     """How each was read, once for all its copies. Any notes that are still unread are read."""
     read = Resolver(rules).with_notes_read(members)
     for creature, copies in groupby(member.creature for member in read):
-        line, count = rules.game.write(creature), len(list(copies))
+        (scores, rest), count = scores_and_rest(rules, creature), len(list(copies))
+        shown = [column.template.format(number) for column, number in scores.items()]
         warnings = [*creature.warnings, *rules.warnings(with_guesses(rules, creature))]
         guesses = {it.text: it.readings[0] for it in creature.questions if it.readings[0]}
         yield Understood(
             so_many(count, creature.counted_name),
-            "Scores are rolled afresh for each fight." if creature.is_rolled_up else line,
+            ["Scores rolled for each fight"] if creature.is_rolled_up else shown,
+            rest,
             rules.game.abilities(creature) if rules.counts_abilities(creature) else (),
             list(guesses.values()),
             [note.rstrip(".") for note in weighty_notes(rules, creature) if note not in guesses],

@@ -111,7 +111,9 @@ def delve(
         night.play()
         everyone = [member for side in (heroes, *foes) for member in side]
         warnings = [*resolver.warnings(everyone), *idle_circumstances(night.rules, [everyone])]
-        return nights.delve(night, heroes, foes, warnings, rooms)
+        way = some_of([room or company(members) for room, members in stops], _MOST_IN_A_TITLE)
+        title = f"A night for {company(heroes)}: {way}, under {night.rules.title}"
+        return nights.delve(night, heroes, foes, warnings, rooms)._titled(title)
 
     options = with_first(options, first)
     return resolving([party, *encounters], rules, options, roster, read, answers=answers)

@@ -171,7 +171,7 @@ def _of_another_game(things: list[str], library: Library) -> str | None:
         if not (name and (row := library.row(name))) or row.kind == HOUSE_RULES:
             return None
         games.add(row.game)
-    if len(games) != 1 or registry.preset(registry.DEFAULT).game.name in games:
+    if len(games) != 1 or registry.usual().game.name in games:
         return None
     return next((game.preset_names[0] for game in registry.games() if game.name in games), None)
 
@@ -181,7 +181,8 @@ def in_whichever_game(rules: RulesLike, options: Options, read: Callable[[Rules]
     try:
         return read(registry.find_rules(rules, options))
     except (OtherGameError, UnknownNameError):
-        for game in list(registry.built_in())[1:] if rules is None else ():
+        others = (it for it in registry.built_in() if it is not registry.usual().game)
+        for game in others if rules is None else ():
             with suppress(OtherGameError, UnknownNameError):
                 return read(registry.find_rules(game.preset_names[0], options))
         raise
@@ -218,7 +219,7 @@ def rules_suiting(texts: Sequence[str]) -> Rules:
     for some in (list(texts), *([text] for text in texts)):
         with suppress(OddsmithError):
             return resolving(some, None, None, None, partial(read, some))
-    return registry.preset(registry.DEFAULT)
+    return registry.usual()
 
 
 def show(

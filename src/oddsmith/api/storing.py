@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from pydantic import TypeAdapter, ValidationError
+
 from oddsmith import catalogue
 from oddsmith.api.keeping import left_behind
-from oddsmith.catalogue import Label, SpoiledEntryError, StoredEntry
-from oddsmith.errors import OddsmithError, UnreadableError
+from oddsmith.catalogue import Edit, Label, SpoiledEntryError, StoredEntry
+from oddsmith.errors import NameTakenError, UnreadableError
 from oddsmith.front import Argument, hint
 from oddsmith.report import kept as told
+from oddsmith.report.blocks import Text
 from oddsmith.report.kept import Change
 from oddsmith.rosters.library.entries import Kept, from_row
 from oddsmith.words import fold, quoted, some_of
@@ -29,7 +32,7 @@ def keep(found: Sequence[Kept], replace: bool = False, warnings: Sequence[str] =
             fates[fate].append(Label(row.name, row.kind, row.game))
         if fates["replaced"] and not replace:
             taken = some_of([label.name for label in fates["replaced"]], 5)
-            raise OddsmithError(
+            raise NameTakenError(
                 f"Your library already has something else called {taken}, so nothing was added. "
                 + hint("Choose another name, or use {}.", Argument("replace", (True,)))
             )
@@ -48,3 +51,24 @@ def _fate(new: StoredEntry, old: StoredEntry | None) -> str:
         if old.game == new.game and from_row(old).is_same(from_row(new)):
             return "unchanged"
     return "replaced"
+
+
+def in_words(edits: Sequence[Edit]) -> str:
+    """What some changes did to the library."""
+    change = told.change(
+        added=[Label(*after[:3]) for before, after in edits if after and not before],
+        replaced=[Label(*after[:3]) for before, after in edits if after and before],
+        removed=[Label(*before[:3]) for before, after in edits if before and not after],
+    )
+    return " ".join(block.text for block in change._blocks if isinstance(block, Text))
+
+
+def undo(edits_as_json: str) -> None:
+    """Take back the changes that `catalogue.watching` noted."""
+    try:
+        edits = TypeAdapter(list[Edit]).validate_json(edits_as_json)
+    except ValidationError:
+        raise UnreadableError("There is nothing to undo.") from None
+    for before in (each.before for each in edits if each.before and each.before.entry):
+        from_row(before)
+    catalogue.undo(edits)

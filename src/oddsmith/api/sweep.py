@@ -30,6 +30,7 @@ from oddsmith.studies.bouts import Bout
 from oddsmith.studies.dials import Dial, Sides, can_vary, read_dial, varied
 from oddsmith.studies.sweep import Running
 from oddsmith.studies.trial import Trial, each_undone, one_policy
+from oddsmith.words import listed
 
 __all__ = ["Running", "compare", "playtest", "round_robin", "vary"]
 _HERE = Running()
@@ -54,7 +55,8 @@ def round_robin(
     field = plans.entrants(met.a)
     plan = plans.round_robin([met.rules], [list(field.values())])
     trial = Trial(plan, method, running)
-    return ranking(plan, list(field), trial.outcomes, [*trial.unused_moves(), *met.warnings])
+    found = ranking(plan, list(field), trial.outcomes, [*trial.unused_moves(), *met.warnings])
+    return found._titled(f"{company(met.a)}, each against each, under {met.rules.title}")
 
 
 def vary(
@@ -101,7 +103,9 @@ def vary(
     is_about_moves = any(dial.is_about_moves for dial in turned)
     trial = Trial(plan, one_policy(plan, method, is_about_moves), running)
     doubts = [*trial.idle_dials(turned), *trial.unused_moves(), *met.warnings]
-    return trend(plan, met.rules, turned, trial.outcomes, until, doubts)
+    varying = listed(dial.label for dial in turned)
+    title = f"{company(met.a)} against {company(met.b)}, under {met.rules.title}, varying {varying}"
+    return trend(plan, met.rules, turned, trial.outcomes, until, doubts)._titled(title)
 
 
 def compare(
@@ -158,7 +162,8 @@ def compare(
     else:
         doubts = list(trial.idle_changes(list(undone)))
     doubts += (warning for met in new for warning in met.warnings)
-    return comparison(plan, pairs, trial.outcomes, doubts)
+    title = f"{company(new[0].a)}, under {was.title} and under {now.title}"
+    return comparison(plan, pairs, trial.outcomes, doubts)._titled(title)
 
 
 def playtest(
@@ -173,7 +178,7 @@ def playtest(
     if not is_odd(met.rules):
         raise OddsmithError(f"This playtest is for oddish, odd and cairn, not {met.rules.preset}.")
     found = study.playtest(met.rules, met.a, running)
-    return playtest_report(found, met.rules, met.warnings)
+    return playtest_report(found, met.rules, met.warnings)._titled("A playtest of Into the Oddish")
 
 
 def _old_rules(new: Rules, against: RulesLike, options: Options) -> tuple[Rules, Options]:

@@ -8,10 +8,13 @@ from oddsmith.words import percent
 
 
 class Text(NamedTuple):
-    """A paragraph. `lead` is the answer, `note` the small print, and `exact` keeps its spacing."""
+    """A paragraph. `lead` is the answer, `note` the small print, and `exact` keeps its spacing.
+
+    `more` is not printed. In the browser it names the fold that holds all the blocks after it.
+    """
 
     text: str
-    style: Literal["plain", "lead", "heading", "note", "exact"] = "plain"
+    style: Literal["plain", "lead", "heading", "note", "exact", "more"] = "plain"
 
 
 class Bar(NamedTuple):
@@ -68,6 +71,30 @@ Block = Text | Table | Chart | Ask
 def headline(blocks: Sequence[Block]) -> str:
     """The sentence that gives the answer."""
     return next((it.text for it in blocks if isinstance(it, Text) and it.style == "lead"), "")
+
+
+def more(title: str) -> Text:
+    return Text(title, "more")
+
+
+def is_a_fold(block: Block) -> bool:
+    return isinstance(block, Text) and block.style == "more"
+
+
+def at_a_glance(blocks: Sequence[Block]) -> tuple[list[Block], str, list[Block]]:
+    """What to show at once, the name of the fold, and what goes in it.
+
+    Unless a result says where to fold, that is its opening words and its first picture.
+    """
+    for at, block in enumerate(blocks):
+        if isinstance(block, Text) and block.style == "more":
+            return list(blocks[:at]), block.text, list(blocks[at + 1 :])
+    figures = [at for at, block in enumerate(blocks) if isinstance(block, Chart | Table)]
+    if not figures:
+        return list(blocks), "", []
+    picture = next((at for at in figures if isinstance(blocks[at], Chart)), figures[0])
+    rest = [block for at, block in enumerate(blocks) if at >= figures[0] and at != picture]
+    return [*blocks[: figures[0]], blocks[picture]], "All the figures, and the method", rest
 
 
 def notes(*texts: str) -> list[Block]:

@@ -29,13 +29,14 @@ class Result:
     warnings: list[str] = field(default_factory=list)
     _blocks: Sequence[Block] = field(default=(), compare=False)
     _sheet: Figures | None = field(default=None, compare=False)
+    # What a saved page or picture shows: its sides and its rules.
+    _title: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         self.warnings[:] = dict.fromkeys(self.warnings)
 
-    @property
-    def _page_title(self) -> str:
-        return "Oddsmith"
+    def _titled(self, title: str) -> Self:
+        return replace(self, _title=title)
 
     def _after(self, warnings: Sequence[str]) -> Self:
         """The same answer, with these warnings ahead of its own."""
@@ -57,7 +58,7 @@ class Result:
         from oddsmith.report.output.saving import as_picture, check_names
 
         check_names(path)
-        write(path, as_picture(self._blocks, Path(path).suffix.lower()))
+        write(path, as_picture(self._blocks, Path(path).suffix.lower(), self._title))
 
     def save_charts(self, folder: PathLike) -> None:
         """Save each chart as a .png of its own, named after its title."""
@@ -67,12 +68,14 @@ class Result:
 
     def save_html(self, path: PathLike, title: str = "") -> None:
         """Save it all as one page that needs no network."""
-        write(path, self._page(title or self._page_title))
+        write(path, self._page(title))
 
-    def _page(self, title: str) -> str:
+    def _page(self, title: str = "") -> str:
         from oddsmith.report.output.html import as_page
 
-        return as_page(title, [*self._blocks, *notes(*shortened(self.warnings))])
+        return as_page(
+            title or self._title or "Oddsmith", [*self._blocks, *notes(*shortened(self.warnings))]
+        )
 
     def _repr_html_(self) -> str:
         from oddsmith.report.output.html import as_fragment

@@ -23,7 +23,7 @@ class StatBlocks(Creatures):
         """Save them as one page that needs no network, and prints with no block split."""
         super().save_html(path, title)
 
-    def _page(self, title: str) -> str:
+    def _page(self, title: str = "") -> str:
         from oddsmith.report.output.html import environment
 
         page = environment().get_template("stat_blocks.html")

@@ -96,9 +96,9 @@ _OPTIONS: dict[str, tuple[str, dict[str, str]]] = {
 
 # What stands on a page for an argument of the API, or for a command.
 _CONTROLS = {
-    "rules": "the Rules menu",
+    "rules": "the Game menu",
     "coded": "the command line",
-    "replace": "“Replace any of the same name”",
+    "replace": "“Replace it”",
     "dialect": "“Read as”",
     "policy": "“How they play”",
     "mend": "a tick at “Look for the smallest change”",
@@ -136,6 +136,9 @@ class Browser(Front):
 
     def in_title(self, name: str, given: object, /) -> str:
         return setting(name, given)
+
+    def in_a_file(self, name: str, given: object, /) -> str:
+        return f"“{option(name)}” to {value(name, given)}"
 
 
 class JsonApi(Browser):

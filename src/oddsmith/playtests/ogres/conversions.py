@@ -14,7 +14,7 @@ from oddsmith.playtests.ogres.roll_buttons import sheet_rolls
 from oddsmith.playtests.ogres.screen import pool_die, screen_lines
 from oddsmith.report.blocks import Block, Chart, Figures, Table, Text
 from oddsmith.report.result import Fields, Result
-from oddsmith.words import percent
+from oddsmith.words import listed, percent
 
 USUAL_AC = 7
 
@@ -66,6 +66,7 @@ def conversion(
         characters=described,
         screen=screen,
         warnings=warnings,
+        _title=f"Dice pools for {listed(it.name or 'Unnamed' for it in characters)}",
         _blocks=[*blocks, *small_print(every_row, pool.rules)],
         _sheet=Figures(("character", "roll", "dice", "booms", *MODES), figures),
     )

@@ -5,13 +5,22 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from oddsmith import registry
+from oddsmith.front import front
 from oddsmith.games.ogres.signatures import OgresRules
-from oddsmith.playtests.ogres.audit import Section, Sections, audit
+from oddsmith.playtests.ogres.audit import Sections, audit
 from oddsmith.playtests.ogres.calibrate import PLAIN_POOLS, Calibration, Fit, Options, changes
 from oddsmith.playtests.ogres.findings import findings, small_print
 from oddsmith.playtests.ogres.odds import TaskChances
-from oddsmith.playtests.ogres.report import Audit, audit_result, rows_of, section_blocks, sheet_of
-from oddsmith.report.blocks import Block, Table, Text
+from oddsmith.playtests.ogres.report import (
+    Audit,
+    audit_result,
+    gap_in_words,
+    gaps_table,
+    rows_of,
+    section_blocks,
+    sheet_of,
+)
+from oddsmith.report.blocks import Block, Text, more
 from oddsmith.report.result import Fields, Result
 from oddsmith.words import listed
 
@@ -49,7 +58,7 @@ def calibrated(found: Calibration, odds: TaskChances, bonuses: Sequence[int]) ->
     mends = {name: _fields(rules, fit, {}) for name, fit in found.mends.items()}
     lead = (
         f"The closest simple rule for checks sets {_settings(best.changes)}. Its worst gap from "
-        f"classic is {_points(best.worst_gap)}; yours is {_gap(before['checks'])}."
+        f"classic is {_points(best.worst_gap)}; yours is {gap_in_words(before['checks'])}."
         if best.changes
         else "Your rule for checks is the closest simple one already. Its worst gap from classic "
         f"is {_points(best.worst_gap)}."
@@ -59,12 +68,12 @@ def calibrated(found: Calibration, odds: TaskChances, bonuses: Sequence[int]) ->
         blocks.append(
             Text(f"- A table gets to {_points(table.worst_gap)}: {_settings(table.changes)}.")
         )
-    gaps = [(before[key].title, _gap(before[key]), _gap(after[key])) for key in before]
     blocks += [
         *(Text(f"- {line}") for line in _mends_in_words(mends, before, after)),
-        Table(("Worst gap", "Before", "After"), gaps, "With all of these changes")
+        gaps_table(before, after, "With all of these changes")
         if advice
         else Text("No change to any other option comes closer."),
+        more("What remains, and all the figures"),
         Text("What remains", "heading"),
         *(Text(f"- {finding.text}") for finding in findings(after)),
     ]
@@ -80,6 +89,7 @@ def calibrated(found: Calibration, odds: TaskChances, bonuses: Sequence[int]) ->
         house_rules=registry.as_toml("ogres", rules.settings | advice),
         before=audit_result(before, rules),
         after=audit_result(after, mended.rules),
+        _title=f"The closest mend of {rules.title}",
         _blocks=[*blocks, *small_print([*rows_of(before), *rows_of(after)], rules)],
         _sheet=sheet_of({"before": before, "after": after}),
     )
@@ -104,13 +114,8 @@ def _mends_in_words(mends: dict[str, Fields], before: Sections, after: Sections)
 
 
 def _settings(options: Options) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in options.items())
+    return ", ".join(front().in_a_file(name, value) for name, value in options.items())
 
 
 def _points(gap: Fraction) -> str:
     return f"{100 * float(gap):.1f} points"
-
-
-def _gap(section: Section) -> str:
-    gap = section.worst_gap
-    return _points(gap) if section.is_chance else f"{float(gap):.2f} damage"

@@ -7,9 +7,9 @@ from typing import Literal
 from oddsmith.games.ogres.signatures import OgresRules
 from oddsmith.playtests.ogres.audit import AuditRow, Section, Sections
 from oddsmith.playtests.ogres.findings import findings, small_print, verdict
-from oddsmith.report.blocks import Block, Chart, Figures, Table, Text
+from oddsmith.report.blocks import Block, Chart, Figures, Table, Text, more
 from oddsmith.report.result import Fields, Result
-from oddsmith.words import percent
+from oddsmith.words import listed, percent
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -33,9 +33,12 @@ class Audit(Result):
 def audit_result(sections: Sections, rules: OgresRules, before: Sections | None = None) -> Audit:
     found = [finding.text for finding in findings(sections)]
     blocks: list[Block] = [
-        Text(verdict(sections, rules.options.mode), "lead"),
-        *(Text(f"- {finding}") for finding in found),
+        *([Text(what_changed(before, sections), "lead")] if before else []),
+        Text(verdict(sections, rules.options.mode), "plain" if before else "lead"),
     ]
+    if before:
+        blocks += gaps_table(before, sections), more("Roll by roll")
+    blocks += (Text(f"- {finding}") for finding in found)
     for key, section in sections.items():
         versions = {"before": before[key], "after": section} if before else {label(rules): section}
         blocks += section_blocks(versions)
@@ -45,9 +48,42 @@ def audit_result(sections: Sections, rules: OgresRules, before: Sections | None 
         method="exact",
         warnings=[],
         rules=rules.title,
+        _title=f"{rules.title} beside classic",
         _blocks=[*blocks, *small_print(rows_of(sections), rules)],
         _sheet=sheet_of({rules.options.mode: sections}),
     )
+
+
+def gap_in_words(section: Section) -> str:
+    gap = float(section.worst_gap)
+    return f"{100 * gap:.1f} points" if section.is_chance else f"{gap:.2f} damage"
+
+
+def gaps_table(before: Sections, after: Sections, title: str = "") -> Table:
+    rows = [
+        (before[key].title, gap_in_words(before[key]), gap_in_words(after[key])) for key in before
+    ]
+    return Table(("Worst gap from classic", "Before", "After"), rows, title)
+
+
+def what_changed(before: Sections, after: Sections) -> str:
+    """Whether a change of rules helped, by the worst gap of each kind of roll."""
+
+    def those(sign: int) -> str:
+        moved = (key for key in before if sign * (after[key].worst_gap - before[key].worst_gap) > 0)
+        return listed(dict.fromkeys(before[key].title.partition(":")[0].lower() for key in moved))
+
+    nearer, further = those(-1), those(1)
+    if nearer and further:
+        return f"Your change brings {nearer} nearer to classic, but takes {further} further away."
+    if nearer or further:
+        way = (
+            f"helps: it brings {nearer} nearer to"
+            if nearer
+            else f"harms: it takes {further} further from"
+        )
+        return f"Your change {way} classic."
+    return "Your change moves no worst gap from classic."
 
 
 def label(rules: OgresRules) -> str:

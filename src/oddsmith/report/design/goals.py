@@ -7,7 +7,7 @@ from math import inf
 from oddsmith import registry
 from oddsmith.engine.rules import Rules
 from oddsmith.front import Argument, front, hint
-from oddsmith.report.blocks import Block, Figures, Table, Text, notes
+from oddsmith.report.blocks import Block, Figures, Table, Text, more, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.report.sweeps.sweep import methods
 from oddsmith.studies.goals.goal import BEST_MOVE, Goal, Tested
@@ -26,10 +26,6 @@ class Goals(Result):
     mend: Fields | None
     rules: str
     seed: int
-
-    @property
-    def _page_title(self) -> str:
-        return f"Goals for {self.rules}"
 
 
 def goals(
@@ -51,6 +47,7 @@ def goals(
         *map(Text, _conflicts(mend) if mend and unmet else ()),
         *map(Text, _doubts(before)),
         _table(before, after),
+        more("Examples and method"),
         Text("The worst example of each", "heading"),
         *(Text(f"- {each.goal.name}: {_worst(each)}.") for each in before),
         *notes(
@@ -70,6 +67,7 @@ def goals(
         rules=rules.title,
         seed=seed,
         warnings=warnings,
+        _title=f"Goals for {rules.title}",
         _blocks=blocks,
         _sheet=Figures(_COLUMNS, [[*map(row.get, _COLUMNS[:-1]), row.worst.label] for row in rows]),
     )

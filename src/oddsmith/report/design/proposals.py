@@ -7,7 +7,7 @@ from typing import NamedTuple
 from oddsmith.engine.contract import Creature, Knob
 from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
-from oddsmith.report.blocks import Block, Figures, Table, Text, notes
+from oddsmith.report.blocks import Block, Figures, Table, Text, more, notes
 from oddsmith.report.company import company
 from oddsmith.report.result import Fields, Result
 from oddsmith.rosters.written import runs
@@ -33,10 +33,6 @@ class Proposals(Result):
     rules: str
     seed: int
     _order: "Order" = field(compare=False)
-
-    @property
-    def _page_title(self) -> str:
-        return f"Tuning {company(self._order.a)} against {company(self._order.b)}"
 
 
 class Order(NamedTuple):
@@ -72,6 +68,7 @@ def proposals(order: Order, found: Tuned, warnings: list[str]) -> Proposals:
         *_doubts(outcomes),
         Table(("Change", *(_HEADINGS.get(it.name, it.words) for it in columns)), rows),
         *(block for n, each in enumerate(shown, 1) for block in _stat_blocks(rules, n, each)),
+        more("How this was worked out"),
         *notes(
             f"{title}. Figures are side A's. Rules: {rules.title}. "
             f"{counted(found.tried, 'version')} of the fight were tried with seed {order.seed}, "
@@ -89,6 +86,7 @@ def proposals(order: Order, found: Tuned, warnings: list[str]) -> Proposals:
         seed=order.seed,
         warnings=warnings,
         _order=order,
+        _title=f"Tuning {title}, under {rules.title}",
         _blocks=blocks,
         _sheet=Figures(
             ("change", *OF_A_FIGHT),

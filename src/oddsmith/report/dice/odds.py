@@ -92,24 +92,24 @@ class Comparison(Result):
         for odds in results:
             low, high = (shown(odds.percentile(each)) for each in (5, 95))
             usual = f"nine in ten rolls are {low if low == high else f'{low} to {high}'}"
-            lead = f"{odds._title} averages {float(odds.mean):,.2f}, and {usual}."
+            lead = f"{odds._chart_title} averages {float(odds.mean):,.2f}, and {usual}."
             if set(odds._values[:3]) == {0, 1}:
-                lead = f"{odds._title} comes up {percent(float(odds.mean))} of the time."
+                lead = f"{odds._chart_title} comes up {percent(float(odds.mean))} of the time."
             elif list(odds._values) == [0] and re.search("[<>=]", odds.expression):
-                lead = f"{odds._title} never comes up."
+                lead = f"{odds._chart_title} never comes up."
             blocks.append(Text(lead, "lead"))
         for i, one in enumerate(results):
             for j, other in enumerate(results[i + 1 :], i + 1):
                 wins, losses = self.beats[i][j], self.beats[j][i]
                 shares = [percent(float(share)) for share in (wins, 1 - wins - losses, losses)]
                 told = "{} beats {} {} of the time, ties {} and loses {}."
-                blocks.append(Text(told.format(one._title, other._title, *shares)))
+                blocks.append(Text(told.format(one._chart_title, other._chart_title, *shares)))
         return [*blocks, self._chart(), self._table(), self._summary()]
 
     def _summary(self) -> Table:
         rows = [
             (
-                odds._title,
+                odds._chart_title,
                 f"{float(odds.mean):.2f}",
                 f"{odds.deviation:.2f}",
                 *(shown(odds.percentile(each)) for each in PERCENTILES),
@@ -167,7 +167,7 @@ class Comparison(Result):
             )
             for span, *shares in zip(spans, *columns, strict=True)
         ]
-        names = ["Chance", ""] if alone else [odds._title for odds in self.results]
+        names = ["Chance", ""] if alone else [odds._chart_title for odds in self.results]
         return Table((self._view.replace("-", " ").capitalize(), *names), rows)
 
     def _fraction_table(self) -> Table:
@@ -177,7 +177,7 @@ class Comparison(Result):
             for value in self._every_value
         ]
         means = ("mean", *(as_fraction(odds.mean) for odds in self.results))
-        names = [odds._title for odds in self.results]
+        names = [odds._chart_title for odds in self.results]
         return Table((self._view.replace("-", " ").capitalize(), *names), [*rows, means])
 
     def _label(self, low: Value, high: Value) -> str:
@@ -189,7 +189,7 @@ class Comparison(Result):
         spans = self._spans(_MOST_POINTS)
         places = [high if self._view == "at-most" else low for low, high in spans]
         series = {
-            odds._title: [
+            odds._chart_title: [
                 (
                     at if isinstance(at, int) and abs(at) < 2**53 else float(at),
                     _share(odds, self._view, *span),
@@ -216,7 +216,9 @@ class Odds(Distribution, Comparison):
         self._tree, self._read_as = expression.tree, expression.read_as
         self.cut, self.samples = found.cut, found.samples
         self.method = "sampled" if found.samples else "exact"
-        self._title = f"{self.expression} ({self.comment})" if self.comment else self.expression
+        self._chart_title = (
+            f"{self.expression} ({self.comment})" if self.comment else self.expression
+        )
         # For its rows of a CSV file, and for its JSON.
         self._row_name, self._method_cell = self.expression, self.method
         self._method_fields: dict[str, Any] = {"left_over": LEFT_OVER if self.cut else 0}

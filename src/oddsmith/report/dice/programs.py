@@ -29,7 +29,7 @@ class Output(Odds):
         self.cut, self.samples = bool(made.stops), 0
         self.method = "rounded" if made.is_rounded else "exact"
         self.dialects = [DIALECT]
-        self._title, self._line = title, made.line
+        self._chart_title, self._line = title, made.line
         self._row_name, self._method_cell = title, "; ".join([self.method, *self.stops])
         self._method_fields = {"left_over": None if self.stops else 0, "stops": self.stops}
 
@@ -73,7 +73,7 @@ class Outputs(Comparison):
         low, high = (pick(results, key=lambda odds: odds.mean) for pick in (min, max))
         lead = (
             f"{len(results):,} outputs, with averages from {float(low.mean):,.2f} "
-            f"({low._title}) to {float(high.mean):,.2f} ({high._title})."
+            f"({low._chart_title}) to {float(high.mean):,.2f} ({high._chart_title})."
         )
         summary = self._summary()
         numbered = [(f"#{at} {row[0]}", *row[1:]) for at, row in enumerate(summary.rows, 1)]
@@ -124,7 +124,7 @@ class Outputs(Comparison):
 
     def _chances(self) -> list[Block]:
         """Outputs that are all yes or no."""
-        chances = {odds._title: odds.mean for odds in self.results}
+        chances = {odds._chart_title: odds.mean for odds in self.results}
         rows = [
             (title, as_fraction(p) if self._fractions else percent(float(p)), Bar(float(p)))
             for title, p in chances.items()
@@ -146,7 +146,7 @@ class Outputs(Comparison):
     def _methods(self) -> list[Block]:
         by_method: dict[str, list[str]] = {}
         for odds in self.results:
-            by_method.setdefault(odds._method, []).append(odds._title)
+            by_method.setdefault(odds._method, []).append(odds._chart_title)
         if len(by_method) == 1:
             return notes(*by_method)
         return notes(*(f"{some_of(its, _MOST_NAMED)}: {how}" for how, its in by_method.items()))

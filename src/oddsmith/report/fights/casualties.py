@@ -1,10 +1,11 @@
 """What becomes of each creature in a fight."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from oddsmith.engine.contract import Side
 from oddsmith.lab.judge import Judge
 from oddsmith.lab.tally import Tally
-from oddsmith.report.blocks import Table
+from oddsmith.report.blocks import Bar, Block, Chart, Table
 from oddsmith.report.result import Fields
 from oddsmith.words import percent
 
@@ -30,7 +31,8 @@ def marks_can_repeat(judge: Judge) -> bool:
     return any(judge.rules.game.abilities(each.creature) for each in judge.fight.fighters)
 
 
-def casualties(judge: Judge, tally: Tally) -> Table:
+def casualties(judge: Judge, tally: Tally, of_side: Side) -> list[Block]:
+    """Who of one side goes down, as a table and then as a chart."""
     fighters = judge.fight.fighters
     crowded = len(fighters) > _MOST_ROWS
     keys = [
@@ -57,15 +59,22 @@ def casualties(judge: Judge, tally: Tally) -> Table:
             return f"{name} (each)"
         return f"{name} (each of {counts[side, name]:.0f})" if counts[side, name] > 1 else name
 
-    rows = [
-        (
-            side,
-            who(side, name),
-            *(
-                f"{mean:.2f}" if column == count else percent(min(mean, 1))
-                for column, mean in zip(columns, means, strict=True)
-            ),
-        )
-        for (side, name), means in sums.items()
+    own = {who(*key): means for key, means in sums.items() if key[0] == of_side.name}
+    shown = [at for at in range(len(columns)) if not at or any(it[at] for it in own.values())]
+    titles = list(columns)
+
+    def cell(at: int, mean: float) -> str:
+        return f"{mean:.2f}" if titles[at] == count else percent(min(mean, 1))
+
+    rows: list[Sequence[str | Bar]] = [
+        (name, *(cell(at, means[at]) for at in shown), Bar(min(means[0], 1)))
+        for name, means in own.items()
     ]
-    return Table(("Side", "Who", *columns), rows)
+    series = {
+        title: [(name, means[at]) for name, means in own.items()]
+        for at, title in enumerate(titles[: 1 + judge.rules.knows_death])
+    }
+    return [
+        Table((f"Side {of_side.name}", *(titles[at] for at in shown), ""), rows),
+        Chart(f"Who of side {of_side.name} goes down", "", "Chance", series, "ranking"),
+    ]

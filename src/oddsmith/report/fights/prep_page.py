@@ -6,7 +6,7 @@ from textwrap import shorten
 from oddsmith.engine.fight import Member, distinct_names
 from oddsmith.engine.rules import Rules
 from oddsmith.front import Command, hint
-from oddsmith.report.blocks import Block, Chart, Table, Text, notes
+from oddsmith.report.blocks import Block, Chart, Table, Text, more, notes
 from oddsmith.report.company import company
 from oddsmith.report.fights import questions
 from oddsmith.report.fights.omissions import weighty_notes
@@ -41,8 +41,9 @@ def page(
         Text(f"{title}, under {rules.title} rules. The party is {_party(party)}."),
         *questions.asking(rules, asked),
         *([_table(rules, shown, most)] if shown else []),
-        *([_chart(rules, shown)] if shown else []),
         *([Text(_in_a_line(trivial, most))] if trivial else []),
+        more("Why, what was left out, and the method"),
+        *([_chart(rules, shown)] if shown else []),
         *_section("What makes them deadly", _reasons(rows)),
         *_section(f"{_UNCOUNTED} Not counted, and may matter", _left_out(rules, party, rows)),
         *_section("Not read, so not ranked", unread),

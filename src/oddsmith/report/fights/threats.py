@@ -46,10 +46,6 @@ class Prep(Result):
     # The label and creatures of each fight on the page, deadliest first.
     _foes: list[tuple[str, Sequence[Member]]]
 
-    @property
-    def _page_title(self) -> str:
-        return f"Prep: {self.title}"
-
 
 def to_be_judged(meetings: Iterable[Met]) -> list[Foes]:
     """All who are met together, and each kind among them by itself."""
@@ -101,6 +97,7 @@ def prep(
         rules=rules.title,
         seed=seed,
         warnings=[*warnings, *(warning for each in judged.values() for warning in each.warnings)],
+        _title=f"Prep: {title}",
         _foes=[(row.label, foes) for row, foes in fights],
         _blocks=page(title, rules, party, [row for row, _ in fights], asked, unread, seed),
         _sheet=Figures(_COLUMNS, [[row[key] for key in _COLUMNS] for row in (*creatures, *rooms)]),

@@ -12,7 +12,8 @@ from oddsmith.front import Setting, hint
 from oddsmith.lab.judge import Judge
 from oddsmith.lab.simulator.sampler import MOST_ROUNDS
 from oddsmith.lab.tally import NEGLIGIBLE, NO_BOUNDS, Tally
-from oddsmith.report.blocks import Bar, Block, Chart, Figures, Table, Text, notes
+from oddsmith.report.blocks import Bar, Block, Chart, Figures, Table, Text, more, notes
+from oddsmith.report.company import company
 from oddsmith.report.fights import costs, questions
 from oddsmith.report.fights.casualties import casualties, marks_can_repeat, members_of
 from oddsmith.report.fights.first_moves import advice_for, points
@@ -66,8 +67,6 @@ class Verdict(Result):
     questions: list[Fields]
     win_range: tuple[float, float]
     unused_moves: list[Fields]
-    # How many blocks belong together at the top: the headline, its questions, and what is left out.
-    _opening: int
 
 
 def verdict(
@@ -99,19 +98,21 @@ def verdict(
         *questions.opening(judge.rules, doubts, headline, names[0], "wins"),
         *left_out.blocks,
     ]
+    picture = _endings(names, tally, ends) if fight.is_duel else casualties(judge, tally, Side.A)
     blocks: list[Block] = [
         *opening,
         *map(Text, _routs(names[0], tally, steadfast)),
+        *picture,
+        more("Plans, moves and method"),
         *map(Text, _details(judge, names, tally, targeting)),
-        Table(("", "", ""), [(end, percent(chance), Bar(chance)) for end, chance in ends]),
-        Chart(f"{names[0]} against {names[1]}", "", "Chance", {"": ends}, "ranking"),
         *retreats.blocks,
         *advice.blocks,
-        *([] if fight.is_duel else [casualties(judge, tally)]),
+        *([] if fight.is_duel else [casualties(judge, tally, Side.B)[0]]),
         *notes(
             _method(judge, tally), questions.small_print(doubts.questions), left_out.small_print
         ),
     ]
+    who_fights = " against ".join(map(company, sides) if sides[0] else names)
     return Verdict(
         method="sampled" if sampled else "solved",
         win=tally.win,
@@ -147,10 +148,26 @@ def verdict(
             Fields(side=it.side.letter, creature=it.owner, move=it.move.name) for it in judge.unused
         ],
         warnings=[*warnings, *judge.warnings],
-        _opening=len(opening),
+        _title=f"{who_fights}, under {judge.rules.title}",
         _blocks=blocks,
         _sheet=Figures(("outcome", "chance"), ends),
     )
+
+
+def _endings(names: list[str], tally: Tally, ends: list[tuple[str, float]]) -> list[Block]:
+    """How a duel ends: each one's wins, by the state that they leave it in, if the game has one."""
+    state = min(tally.left_chances, default="")
+    split = [
+        (f"{name} wins, {words}", wins * share)
+        for name, wins, left in zip(names, (tally.win, tally.loss), tally.left, strict=True)
+        if state in left
+        for words, share in ((f"not {state}", 1 - left[state]), (state, left[state]))
+    ]
+    rows = [(end, percent(chance), Bar(chance)) for end, chance in split]
+    chart = Chart(
+        "How it ends", "", "Chance", {"": [*split, *ends[2:]] if split else ends}, "ranking"
+    )
+    return [Table(("", "", ""), rows), chart] if rows else [chart]
 
 
 def side_names(fight: Fight) -> list[str]:
@@ -170,8 +187,8 @@ def _story(events: Sequence[Event], seed: int) -> list[Block]:
 def _headline(names: list[str], tally: Tally, fight: Fight) -> str:
     if tally.stalemate == 1:
         return "Nobody wins: this fight is always a stalemate."
-    about, more = "about " if tally.fights else "", "more " if fight.clock else ""
-    rounds = f", in {tally.rounds:.1f} {more}rounds on average" if tally.rounds else ""
+    about, further = "about " if tally.fights else "", "more " if fight.clock else ""
+    rounds = f", in {tally.rounds:.1f} {further}rounds on average" if tally.rounds else ""
     return (
         f"{names[0]} wins {about}{percent(tally.win)} of the time and "
         f"{names[1]} {percent(tally.loss)}{rounds}."
@@ -250,9 +267,10 @@ def _bounds(name: str, low: float, high: float) -> str:
 
 
 def _left(winner: str, left: dict[str, float], yes_or_no: Collection[str]) -> str:
-    chances = {name: mean for name, mean in left.items() if name in yes_or_no}
-    amounts = [f"{mean:.1f} {label(name)}" for name, mean in left.items() if name not in chances]
-    also = "".join(f", and is {name} {percent(mean)} of the time" for name, mean in chances.items())
+    amounts = [f"{mean:.1f} {label(name)}" for name, mean in left.items() if name not in yes_or_no]
+    # The first is in the picture.
+    others = sorted(yes_or_no)[1:]
+    also = "".join(f", and is {name} {percent(left[name])} of the time" for name in others)
     return f"When {winner} wins, it averages {listed(amounts)} left{also}."
 
 

@@ -21,18 +21,23 @@ _MOST_ACROSS = 5
 _LONGEST_TITLE, _MOST_DOTS, _SHORT_NAME, _MOST_LINES = 80, 40, 22, 4
 
 
-def as_svg(charts: Sequence[Chart], width: int = _WIDTH) -> str:
+def as_svg(charts: Sequence[Chart], width: int = _WIDTH, title: str = "") -> str:
     open_closed_streams()
-    return vl_convert.vegalite_to_svg(_specification(charts, width), allowed_base_urls=[])
+    return vl_convert.vegalite_to_svg(_specification(charts, width, title), allowed_base_urls=[])
 
 
-def as_png(charts: Sequence[Chart]) -> bytes:
+def as_png(charts: Sequence[Chart], title: str) -> bytes:
     open_closed_streams()
-    return vl_convert.vegalite_to_png(_specification(charts, _WIDTH), scale=2, allowed_base_urls=[])
+    return vl_convert.vegalite_to_png(
+        _specification(charts, _WIDTH, title), scale=2, allowed_base_urls=[]
+    )
 
 
-def _specification(charts: Sequence[Chart], width: int) -> dict[str, Any]:
+def _specification(charts: Sequence[Chart], width: int, title: str) -> dict[str, Any]:
     stack = alt.vconcat(*(_drawn(chart, width) for chart in charts), spacing=36)
+    if title:
+        lines = textwrap.wrap(title, width // _TITLE_LETTER, max_lines=_MOST_LINES)
+        stack = stack.properties(title=alt.Title(lines, fontWeight="normal", offset=16))
     # Long names often differ only at the end, so each gets a whole line.
     longest = max((len(name) for chart in charts for name in chart.series), default=0)
     across = min(_MOST_ACROSS, width // (longest * _LABEL_LETTER + 56))

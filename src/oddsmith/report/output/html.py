@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from oddsmith.report.blocks import Block, Chart
+from oddsmith.report.blocks import Block, Chart, is_a_fold
 
 TEMPLATES = Path(__file__).parent / "templates"
 _PHONE_WIDTH = 260
@@ -48,6 +48,7 @@ def as_fragment(
         return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
 
     shown = [block for block in blocks if chart_width or not isinstance(block, Chart)]
+    shown = [block for block in shown if not is_a_fold(block)]
     template = environment().get_template("blocks.html")
     widths = {"wide": chart_width, "narrow": phone_width}
     return Markup(template.render(blocks=shown, image=image, buttons=takes_answers, **widths))

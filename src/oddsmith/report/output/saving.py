@@ -65,11 +65,11 @@ def save_charts(blocks: Sequence[Block], folder: files.PathLike, suffix: str = "
         files.write(path, as_picture([chart], suffix))
 
 
-def as_picture(blocks: Sequence[Block], suffix: str = ".png") -> str | bytes:
+def as_picture(blocks: Sequence[Block], suffix: str = ".png", title: str = "") -> str | bytes:
     charts = _charts_of(blocks)[:_MOST_CHARTS]
     from oddsmith.report.output.charts import as_png, as_svg
 
-    return as_png(charts) if suffix == ".png" else as_svg(charts)
+    return as_png(charts, title) if suffix == ".png" else as_svg(charts, title=title)
 
 
 def _charts_of(blocks: Sequence[Block]) -> list[Chart]:

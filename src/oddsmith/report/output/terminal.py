@@ -4,7 +4,7 @@ import io
 import textwrap
 from collections.abc import Sequence
 
-from oddsmith.report.blocks import Ask, Bar, Block, Chart, Table, Text
+from oddsmith.report.blocks import Ask, Bar, Block, Chart, Table, Text, is_a_fold
 from oddsmith.words import without_control_codes
 
 _BAR_WIDTH = 24
@@ -17,7 +17,7 @@ def as_text(
     lines: list[str] = []
     previous = ""
     for block in blocks:
-        if isinstance(block, Chart):
+        if isinstance(block, Chart) or is_a_fold(block):
             continue
         kind = block.style if isinstance(block, Text) else "table"
         runs_on = (previous == kind != "table") or (previous, kind) == ("lead", "plain")

@@ -7,9 +7,9 @@ from oddsmith.errors import UnreadableError
 from oddsmith.web.forms.form import Form, Values, id_of
 
 FIELD = "edit"
-# Where the creature in the form came from: its name and id in the library, or its card's id; and
-# the id of the form as it was filled in.
-_HIDDEN = ("was", "entry", "card", "loaded")
+# Where the creature in the form came from: its name and id in the library, its id among those that
+# were pasted, or its place in a line-up; and the id of the form as it was filled in.
+_HIDDEN = ("was", "entry", "card", "place", "loaded")
 
 
 def editor(form: Form, rules: Rules) -> Values:
@@ -26,12 +26,19 @@ def editor(form: Form, rules: Rules) -> Values:
     return {"numbers": numbers, "unseen_fields": unseen, "edited": face}
 
 
-def load(form: Form, rules: Rules, creature: Creature) -> None:
+def rules_for(form: Form, otherwise: Rules) -> Rules:
+    """One from the library is edited under the rules that it was kept with."""
+    with form.beside(FIELD):
+        return editing.rules_of(form["edit.was"]) or otherwise
+    return otherwise
+
+
+def load(form: Form, rules: Rules, creature: Creature | None) -> None:
     """Fill in the form, unless that would lose something that was typed in it."""
     if _typed(form) and id_of(str(_typed(form))) != form["edit.loaded"]:
         raise UnreadableError("First use what you have typed in this form, or clear it.")
     clear(form)
-    for name, text in editing.fields_of(rules, creature).items():
+    for name, text in editing.fields_of(rules, creature).items() if creature else ():
         form[f"{FIELD}.{name}"] = text
     form["edit.loaded"] = id_of(str(_typed(form)))
 
@@ -43,19 +50,16 @@ def load_kept(form: Form, name: str) -> None:
     form["edit.was"], form["edit.entry"] = original.name, original.version
 
 
-def keep(form: Form, rules: Rules) -> str:
-    """Keep the form's creature in the library, empty the form, and return the creature's name."""
-    name, warnings = editing.keep_edited(rules, fields(form), form["edit.was"], form["edit.entry"])
-    clear(form)
-    form.tell(FIELD, f"{name} is kept in your library.", *warnings)
-    return name
+def creature(form: Form, rules: Rules) -> Creature:
+    found: Creature = editing.finished(rules, fields(form)).creature
+    return found
 
 
-def take(form: Form, rules: Rules) -> str:
-    """Empty the form, and return its creature as text."""
-    text = editing.edited_as_text(rules, fields(form))
+def keep(form: Form, rules: Rules) -> None:
+    """Keep the form's creature in the library, and empty the form."""
+    was, version = form["edit.was"], form["edit.entry"]
+    form.tell("filter", *editing.keep_edited(rules, fields(form), was, version, form.replaces))
     clear(form)
-    return text
 
 
 def clear(form: Form) -> None:

@@ -6,18 +6,26 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from oddsmith.engine.options import whole
-from oddsmith.errors import OddsmithError, blamed
+from oddsmith.errors import NameTakenError, OddsmithError, blamed
 from oddsmith.report.result import Result
 
 _MOST_SEED = 10**18
+_REPLACE = "replace "
 
 
 class Form:
-    """A page's fields. `do` is the button that was pressed, and `to` what it was pressed for."""
+    """A page's fields. `do` is the button that was pressed, and `to` what it was pressed for.
 
-    def __init__(self, fields: Mapping[str, str]) -> None:
-        self.fields = dict(fields)
-        self.do, _, self.to = self.fields.pop("do", "").partition(" ")
+    A button that is pressed again as "Replace it" `replaces` whatever has the name that it wants.
+    """
+
+    def __init__(self, fields: Mapping[str, str], page: str = "") -> None:
+        self.fields, self.page = dict(fields), page
+        self.button = self.fields.pop("do", "")
+        self.replaces = self.button.startswith(_REPLACE)
+        self.do, _, self.to = self.button.removeprefix(_REPLACE).partition(" ")
+        # By the field that it goes beside, the button that would replace what is in the way.
+        self.offers: dict[str, str] = {}
         # By the field that each belongs beside.
         self.errors: dict[str, str] = {}
         self.told: dict[str, list[str]] = {}
@@ -57,6 +65,8 @@ class Form:
             yield
         except OddsmithError as error:
             self.errors[error.field or name] = str(error)
+            if isinstance(error, NameTakenError):
+                self.offers[error.field or name] = _REPLACE + self.button
 
     def tell(self, name: str, *texts: str) -> None:
         self.told.setdefault(name, []).extend(texts)
@@ -80,12 +90,12 @@ class Answer(NamedTuple):
 class Page(NamedTuple):
     """A lab page. `inputs` obeys any button and quickly fills in the form; `answer` may be slow.
 
-    A page opens with its `samples`, unless its address has one of those fields. The answer of one
-    that `is_slow` waits among the fights, and that of one that `is_long` is allowed more time.
+    The answer of one that `is_slow` waits among the fights, and that of one that `is_long` is
+    allowed more time.
     """
 
     inputs: Callable[[Form], Values]
     answer: Callable[[Form], Answer | None] = lambda form: None
-    samples: Mapping[str, str] = {}
     is_slow: bool = False
     is_long: bool = False
+    has_charts: bool = True

@@ -1,9 +1,10 @@
 """A list of creatures on a page: its cards, and a box whose text counts as one more."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from oddsmith.api.lineups import (
@@ -20,9 +21,12 @@ from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, blamed
 from oddsmith.report.company import company
+from oddsmith.web.forms import editor
+from oddsmith.web.forms.examples import example
 from oddsmith.web.forms.form import Form, id_of
 
 _MOST_SHOWN = 12
+_PARTS = ("text", "count", "more")
 
 
 class ShownCard(NamedTuple):
@@ -35,8 +39,17 @@ class ShownCard(NamedTuple):
     abilities: Sequence[AbilityHelp] = ()
 
 
+class ShownLineup(NamedTuple):
+    """Its cards and a preview of its box; or while it has neither, its `examples`."""
+
+    cards: Sequence[ShownCard]
+    preview: ShownCard | None
+    examples: Sequence[ShownCard]
+    of_fights: bool
+
+
 class Lineup:
-    """The cards and the box of one name in a form.
+    """The cards and the box of one name in a form. While it is empty, the page's example stands in.
 
     With `of_fights`, each card is the foes of one fight, and so is never split or merged.
     """
@@ -61,42 +74,100 @@ class Lineup:
         """All its creatures as these rules read them, as one side and with no warnings."""
         return self.members(CardReader(rules))
 
-    def each_under(self) -> list[Callable[[Rules], list[Member]]]:
+    def each_under(self, rules: Rules) -> list[Callable[[Rules], list[Member]]]:
         """For each card, and for the box, a function that reads it under given rules."""
 
-        def read(field: str, rules: Rules) -> list[Member]:
-            return self._read(field, CardReader(rules))
+        def read(number: int, under: Rules) -> list[Member]:
+            return self.groups(CardReader(under))[number]
 
-        return [partial(read, field) for field in self._filled()]
+        return [partial(read, number) for number in range(len(self.groups(CardReader(rules))))]
 
     def groups(self, reader: CardReader) -> list[list[Member]]:
         """The creatures of each card, and then those of the box."""
-        return [self._read(field, reader) for field in self._filled()]
+        own = [self._read(field, reader) for field in self._filled()]
+        return own or [reader.card(Card(text)) for text in self._example(reader.rules)]
 
-    def shown(
-        self, rules: Rules, adventure: Adventure = None
-    ) -> tuple[list[ShownCard], ShownCard | None]:
-        """Obey any button of this line-up. Returns its cards, and a preview of the box."""
-        form = self._form
+    def readable(self, rules: Rules) -> Iterator[tuple[str, Member]]:
+        """Each different creature on a card with no fault, after what its Edit button needs."""
+        for field in self._filled() or [""]:
+            with suppress(OddsmithError):
+                reader = CardReader(rules)
+                members = self._read(field, reader) if field else self.members(reader)
+                for number, (member, _) in enumerate(groupby(members)):
+                    yield f"{field} {number}" if field in self._fields() else "", member
 
-        def reader(as_written: bool = False) -> CardReader:
-            return CardReader(rules, as_written, adventure)
+    def shown(self, rules: Rules, adventure: Adventure = None) -> ShownLineup:
+        """Obey any button of this line-up, and say how to draw it."""
 
-        if form.do == "remove" and form.to in self._fields():
-            del form.fields[f"{form.to}.text"]
-        elif (picked := form.do.removeprefix("pick-")) in self._fields():
-            form[f"{picked}.more"] = ", ".join(filter(None, [form[f"{picked}.more"], form.to]))
-        elif form.do == f"take-{self._name}":
-            self.add(form.to)
-        elif form.do in (f"add-{self._name}", "add-all") and self._box:
-            with form.beside(self._name):
-                self._add_the_box(reader(as_written=True))
+        def reader() -> CardReader:
+            return CardReader(rules, adventure=adventure)
+
+        with self._form.beside(self._name):
+            self._obey(CardReader(rules, as_written=True, adventure=adventure))
         cards, preview = [self._card(field, reader()) for field in self._fields()], None
-        with form.beside(self._name):
+        with self._form.beside(self._name):
             if self._box:
                 of_the_box = reader()
                 preview = _shown("", self._read(self._name, of_the_box), of_the_box)
-        return cards, preview
+        groups = [] if self._filled() else self.groups(reader())
+        examples = [_shown("", members, reader()) for members in groups]
+        return ShownLineup(cards, preview, examples, self._of_fights)
+
+    def _obey(self, reader: CardReader) -> None:
+        form, fields = self._form, self._fields()
+        if form.do == "remove" and form.to in fields:
+            del form.fields[f"{form.to}.text"]
+        elif form.do == "earlier" and form.to in fields[1:]:
+            self._swap(form.to, fields[fields.index(form.to) - 1])
+        elif (picked := form.do.removeprefix("pick-")) in fields:
+            form[f"{picked}.more"] = ", ".join(filter(None, [form[f"{picked}.more"], form.to]))
+        elif form.do == f"take-{self._name}":
+            self.add(form.to)
+        elif form.do == f"adopt-{self._name}":
+            for text in self._example(reader.rules):
+                self._add_text(text, reader)
+        elif form.do in (f"add-{self._name}", "add-all") and self._box:
+            self._add_text(self._box, reader)
+            form.tell(self._name, *reader.warnings([]))
+            form[self._name] = ""
+        else:
+            with form.beside(editor.FIELD):
+                self._obey_the_editor(reader)
+
+    def _obey_the_editor(self, reader: CardReader) -> None:
+        """`edit.place` is a card and the number of one of its creatures, or this line-up's name."""
+        form, rules = self._form, reader.rules
+        place = form.to if form.do == "edit-card" else form["edit.place"]
+        field, _, number = place.partition(" ")
+        is_asked = form.do in ("edit-card", "use-edit", "keep-edit")
+        if not (is_asked and field in (self._name, *self._fields())):
+            return
+        members = [] if field == self._name else self._read(field, reader, count="1")
+        runs = [list(copies) for _, copies in groupby(members)]
+        at = int(number) if number.isdecimal() and int(number) < len(runs) else None
+        if form.do == "edit-card":
+            editor.load(form, rules, None if at is None else runs[at][0].creature)
+            form["edit.place"] = place
+            return
+        new = editor.creature(form, rules)
+        if form.do == "keep-edit":
+            editor.keep(form, rules)
+        editor.clear(form)
+        if at is None:
+            self.add(written(rules, [Member(new)]))
+            return
+        new = replace(new, head_count=runs[at][0].creature.head_count)
+        runs[at] = [member._replace(creature=new) for member in runs[at]]
+        form[f"{field}.text"] = written(rules, [member for run in runs for member in run])
+        form[f"{field}.more"] = ""
+
+    def _swap(self, one: str, other: str) -> None:
+        for part in _PARTS:
+            first, second = f"{one}.{part}", f"{other}.{part}"
+            self._form[first], self._form[second] = self._form[second], self._form[first]
+
+    def _example(self, rules: Rules) -> list[str]:
+        return example(self._form, self._name, rules)
 
     def add(self, text: str, count: str = "1") -> None:
         """Add a card. On a side, more of one that is there unchanged only raises its count."""
@@ -131,19 +202,15 @@ class Lineup:
     def _filled(self) -> list[str]:
         return [*self._fields(), *([self._name] if self._box else [])]
 
-    def _read(self, field: str, reader: CardReader) -> list[Member]:
-        parts = (self._form[f"{field}.{part}"] for part in ("text", "count", "more"))
-        card = Card(self._form[field]) if field == self._name else Card(*parts)
+    def _read(self, field: str, reader: CardReader, count: str = "") -> list[Member]:
+        card = Card(*(self._form[f"{field}.{part}"] for part in _PARTS))
+        card = Card(self._form[field]) if field == self._name else card
         with blamed(field):
-            return reader.card(card, self._of_fights)
+            return reader.card(card._replace(heads=count or card.heads), self._of_fights)
 
-    def _add_the_box(self, reader: CardReader) -> None:
-        if self._of_fights:
-            self._read(self._name, reader)
-        for card in [Card(self._box)] if self._of_fights else reader.split(self._box):
+    def _add_text(self, text: str, reader: CardReader) -> None:
+        for card in reader.split_fights(text) if self._of_fights else reader.split(text):
             self.add(card.text, card.heads)
-        self._form.tell(self._name, *reader.warnings([]))
-        self._form[self._name] = ""
 
     def _card(self, field: str, reader: CardReader) -> ShownCard:
         """One with a fault is shown as far as it can be read."""

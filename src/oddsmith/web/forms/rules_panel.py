@@ -7,11 +7,11 @@ from oddsmith import registry
 from oddsmith.api import library
 from oddsmith.api.reading import rules_suiting
 from oddsmith.engine.rules import Rules
-from oddsmith.errors import UnreadableError, blamed, located
+from oddsmith.errors import blamed, located
 from oddsmith.web import wording
 from oddsmith.web.forms.form import Form, Values
 
-OPTION = "set."
+OPTION, UNNAMED = "set.", "Our house rules"
 
 
 class OptionField(NamedTuple):
@@ -47,8 +47,8 @@ def panel(form: Form, texts: Sequence[str] = (), usual: str = "") -> tuple[Rules
     dials = list(_dials(base))
     shown = {dial.field for dial in dials}
     return rules, {
+        "ruled": rules,
         "in_force": in_words(rules),
-        "presets": wording.presets(registry.names()),
         "dials": dials,
         # Another game's options are kept, in case its creatures come back.
         "idle_options": [
@@ -74,8 +74,11 @@ def in_words(rules: Rules) -> str:
 
 
 def _chosen(form: Form, texts: Sequence[str], usual: str) -> Rules:
+    """A page that has `usual` rules is for their game alone, whatever is chosen for other pages."""
     with blamed("rules"):
-        return registry.named(name) if (name := form["rules"] or usual) else rules_suiting(texts)
+        chosen = registry.named(name) if (name := form["rules"] or usual) else rules_suiting(texts)
+    is_of_another_game = usual and registry.preset(usual).game is not chosen.game
+    return registry.preset(usual) if is_of_another_game else chosen
 
 
 def _with_text(form: Form, chosen: Rules) -> Rules:
@@ -103,14 +106,16 @@ def _dials(base: Rules) -> Iterator[OptionField]:
             choices = {choice: wording.value(name, choice) for choice in option.choices}
             label, standing = wording.option(name), wording.STANDINGS.get(option.standing, "")
             words = wording.value(name, usual)
+            if base.key_of(name) in base.settings:
+                words, standing = f"As saved: {words}", "Your house rule."
+            elif choices:
+                words = f"As written: {words}"
             yield OptionField(OPTION + name, label, choices, words, option.meaning, standing)
 
 
 def _save(form: Form, rules: Rules) -> None:
-    name = form["rules-name"].strip()
-    if not name:
-        raise UnreadableError("Give these rules a name.")
-    library.keep_rules(name, rules, replace=bool(form.take("replace-rules")))
+    form["rules-name"] = form["rules-name"].strip() or UNNAMED
+    library.keep_rules(form["rules-name"], rules, form.replaces)
 
 
 def _after_saving(form: Form) -> Form:
@@ -118,5 +123,5 @@ def _after_saving(form: Form) -> Form:
     form["rules-name"] = ""
     for name in form.under(OPTION):
         form[OPTION + name] = ""
-    form.tell("rules-name", f"Saved as {form['rules']}, which is now in every Rules menu.")
+    form.tell("rules-name", f"Saved as {form['rules']}, which is now in the Game menu.")
     return form

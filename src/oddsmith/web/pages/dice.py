@@ -13,15 +13,11 @@ from oddsmith.web import wording
 from oddsmith.web.forms.form import Answer, Form, Page, Values
 from oddsmith.words import quoted
 
-_SAMPLE = "4d6kh3\n3d6"
+_EXAMPLE = "4d6kh3\n3d6"
 _FEWEST_ROWS, _MOST_ROWS = 3, 16
 
 
 def inputs(form: Form) -> Values:
-    # A file is added to what is in the box, and our sample is no part of a program.
-    added = form["expressions"].removeprefix(f"{_SAMPLE}\n\n")
-    if added != form["expressions"] and is_plainly_a_program(added):
-        form["expressions"] = added
     rolls = []
     if form.do == "roll":
         with form.beside("expressions"):
@@ -30,6 +26,7 @@ def inputs(form: Form) -> Values:
                     rolls.append(oddsmith.roll(line, dialect=_dialect(form, line)))
     return {
         "rolls": rolls,
+        "example": _EXAMPLE,
         "doubts": _doubts(form),
         "dialects": wording.DIALECTS,
         "rows": min(max(form["expressions"].count("\n") + 2, _FEWEST_ROWS), _MOST_ROWS),
@@ -80,7 +77,7 @@ def _dialect(form: Form, line: str) -> str | None:
 
 def _lines(form: Form) -> list[str]:
     """A program stays in one piece."""
-    text = form["expressions"]
+    text = form["expressions"] if form["expressions"].strip() else _EXAMPLE
     lines = lines_to_answer(text)
     with blamed("expressions"):
         if lines and (chosen(form["dialect"]) == DIALECT or is_plainly_a_program(text)):
@@ -89,4 +86,4 @@ def _lines(form: Form) -> list[str]:
     return lines
 
 
-PAGE = Page(inputs, answer, {"expressions": _SAMPLE})
+PAGE = Page(inputs, answer)

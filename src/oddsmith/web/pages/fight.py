@@ -13,7 +13,7 @@ from oddsmith.api.lineups import CardReader, written
 from oddsmith.engine.fight import line_up
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError, blamed
-from oddsmith.report.blocks import Bar, Table, Text
+from oddsmith.report.blocks import Bar, Table, Text, is_a_fold
 from oddsmith.report.company import company
 from oddsmith.report.sweeps.comparisons import Wins, change_in_words
 from oddsmith.web import wording, workers
@@ -54,13 +54,12 @@ def _search(form: Form, rules: Rules) -> Values:
 
 
 def _keep(form: Form, rules: Rules) -> None:
-    reader, name = CardReader(rules, as_written=True), form["fight-name"].strip()
+    reader = CardReader(rules, as_written=True)
     a, b = (Lineup(form, side).members(reader) for side in "ab")
-    if not (name and a and b):
-        raise UnreadableError("Give the fight a name, and two sides.")
-    library.add(a, b, name=name, replace=bool(form.take("replace")), rules=rules)
-    form.tell("fight-name", f"{name} is kept in your library, with its rules.")
-    form["fight-name"] = ""
+    name = form["fight-name"].strip() or f"{company(a)} against {company(b)}"
+    form.tell(
+        "fight-name", *library.add(a, b, name=name, replace=form.replaces, rules=rules).warnings
+    )
 
 
 def _open_any_encounter(form: Form) -> None:
@@ -97,8 +96,7 @@ def _bring_its_rules(form: Form, rules: Rules) -> None:
     if form["house_rules"].strip() and id_of(form["house_rules"]) != form["brought"]:
         form.tell("rules", "Your house rules stay in force, in place of that encounter's rules.")
         return
-    form["rules"] = rules.preset
-    form["house_rules"] = _house_rules(rules)
+    form["rules"], form["house_rules"] = rules.preset, _house_rules(rules)
     form["brought"] = id_of(form["house_rules"])
 
 
@@ -127,10 +125,8 @@ def answer(form: Form) -> Answer | None:
     about = f"{company(ours)} against {company(theirs)}. {rules_panel.in_words(rules)}"
     openers = [] if fight.is_duel else [Text(first_moves(rules, fight))]
     blocks = list(verdict._blocks)
-    blocks[verdict._opening : verdict._opening] = [
-        *_beside_the_pinned(form["pinned"], now),
-        *openers,
-    ]
+    fold = next(at for at, block in enumerate(blocks) if is_a_fold(block))
+    blocks[fold : fold + 1] = [*_beside_the_pinned(form["pinned"], now), blocks[fold], *openers]
     sides = [written(rules, side) for side in encounter] if encounter else None
     texts = sides or (a.as_text(rules), b.as_text(rules))
     return Answer(
@@ -174,4 +170,4 @@ def _beside_the_pinned(pinned: str, now: Wins) -> list[Text | Table]:
     return []
 
 
-PAGE = Page(inputs, answer, {"a": "Pikachu", "b": "Spearow"}, is_slow=True)
+PAGE = Page(inputs, answer, is_slow=True, has_charts=False)

@@ -22,11 +22,12 @@ def inputs(form: Form) -> Values:
                 rules_panel.replace_with(form, registry.as_toml(file.rules, file.options))
     elif form.do == "use-mend":
         rules_panel.replace_with(form, form.to)
-    rules, values = rules_panel.panel(form, usual=registry.DEFAULT)
+    rules, values = rules_panel.panel(form)
     offered = dict(_may_change(rules))
-    if form.take("example"):
-        goals.fill(form, design.read_goals(design.starter_goals(rules)))
-    if form.do == "add-goal":
+    example = design.read_goals(design.starter_goals(rules))
+    if form.do == "adopt-goals":
+        goals.fill(form, example)
+    elif form.do == "add-goal":
         goals.add_goal(form, {"measure": "win"})
     elif form.do == "remove" and form.to in goals.fields_of_goals(form):
         del form.fields[f"{form.to}.measure"]
@@ -35,6 +36,7 @@ def inputs(form: Form) -> Values:
     return {
         **values,
         "goals": {it: goals.keys_in_use(form, it) for it in goals.fields_of_goals(form)},
+        "example": [goal.name for goal in example.goals],
         "measures": {name: each.words for name, each in design.MEASURES.items()},
         "rolls": {name: name.replace("_", " ").capitalize() for name in design.ROLLS},
         "firsts": {it: wording.value("first", it) for it in ("a", "b", "coin")},
@@ -58,12 +60,11 @@ def _may_change(rules: Rules) -> Iterator[tuple[str, str]]:
 
 
 def answer(form: Form) -> Answer | None:
-    if not goals.fields_of_goals(form):
-        return None
+    rules = rules_panel.in_force(form)
     result = oddsmith.goals(
-        goals.document(form),
+        goals.document(form) if goals.fields_of_goals(form) else design.starter_goals(rules),
         mend=bool(form["mend"]),
-        rules=rules_panel.in_force(form, usual=registry.DEFAULT),
+        rules=rules,
         seed=form.seed,
         running=oddsmith.sweep.Running(progress=workers.report),
     )
@@ -71,4 +72,4 @@ def answer(form: Form) -> Answer | None:
     return Answer(result, {"mend": mend.house_rules} if mend and mend.changes else {})
 
 
-PAGE = Page(inputs, answer, {"example": "on", "goal": ""}, is_slow=True, is_long=True)
+PAGE = Page(inputs, answer, is_slow=True, is_long=True)

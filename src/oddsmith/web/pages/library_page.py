@@ -23,12 +23,14 @@ def inputs(form: Form) -> Values:
         with form.beside(editor.FIELD):
             editor.load_kept(form, form.to)
     elif form.do == "join":
-        form["edit.was"], form["edit.card"] = editing.newcomer_to(form.to), ""
+        with form.beside(editor.FIELD):
+            editor.load(form, rules_panel.in_force(Form({})), None)
+            form["edit.was"] = editing.newcomer_to(form.to) if form.to else ""
     elif form.do == "show-all":
         form["all"] = "yes"
     texts = [form["paste"]] if form["paste"].strip() else []
     rules, values = rules_panel.panel(form, texts)
-    with form.beside("paste"):
+    with form.beside("keeping" if form.do.startswith("keep-") else "paste"):
         _obey_the_paste(form, rules)
     with form.beside(editor.FIELD):
         if form.do == "correct-pasted":
@@ -36,13 +38,12 @@ def inputs(form: Form) -> Values:
         elif form.do == "keep-edit" and form["edit.card"]:
             _correct_the_paste(form, rules)
         elif form.do == "keep-edit":
-            editor.keep(form, _editing_rules(form, rules))
+            editor.keep(form, editor.rules_for(form, rules))
     with form.beside("filter"):
         if form.do == "forget":
             library.remove(form.to)
-            form.tell("filter", f"{form.to} is removed.")
         elif form.do in ("rest", "week"):
-            form.tell("filter", *str(library.rest(form.to, week=form.do == "week")).splitlines())
+            library.rest(form.to, week=form.do == "week")
     read = editing.Paste([], [])
     with form.beside("paste"):
         read = editing.read_paste(rules, form["paste"])
@@ -50,7 +51,6 @@ def inputs(form: Form) -> Values:
     most = len(cards) if form["all"] else _MOST_CARDS
     return {
         **values,
-        **editor.editor(form, _editing_rules(form, rules)),
         **_listing(form),
         "cards": {card: next(understood(rules, members)) for card, members in cards[:most]},
         "more_cards": len(cards[most:]),
@@ -71,12 +71,11 @@ def _obey_the_paste(form: Form, rules: Rules) -> None:
         form["paste"], form["party-name"] = editing.party_as_text(form.to), form.to
     elif form.do in ("keep-each", "keep-party", "keep-adventure"):
         name = name or form.to
-        if form.do == "keep-party" and not name:
-            with blamed("party-name"):
-                raise UnreadableError("Give them a name, such as Tuesday's party.")
         party = None if form.do == "keep-each" else name
-        change = editing.keep_paste(rules, text, party, bool(form.take("replace")))
-        form.tell("paste", str(change).replace("\n", " "), *change.warnings)
+        change = editing.keep_paste(rules, text, party, form.replaces)
+        form.tell(
+            "paste", *change.warnings, *([] if change.added or change.replaced else [str(change)])
+        )
         form["paste"] = form["party-name"] = form["edit.card"] = ""
 
 
@@ -94,7 +93,7 @@ def _load_pasted(form: Form, rules: Rules) -> None:
     if not (
         members := _cards(rules, editing.read_paste(rules, form["paste"]).members).get(form.to)
     ):
-        raise UnreadableError("That one has just changed in the box. Press Correct again.")
+        raise UnreadableError("That one has just changed in the box. Press Edit again.")
     editor.load(form, rules, members[0].creature)
     form["edit.card"] = form.to
 
@@ -106,7 +105,7 @@ def _correct_the_paste(form: Form, rules: Rules) -> None:
     if card not in cards:
         raise UnreadableError(
             "The one that you were correcting has been changed or taken out of the box, so nothing "
-            "was corrected. Put it back as it was, or clear the form and press Correct again."
+            "was corrected. Put it back as it was, or cancel and press Edit again."
         )
     if not (new := editing.creature_of(rules, editor.fields(form))):
         raise UnreadableError("Give it its scores.")
@@ -114,14 +113,6 @@ def _correct_the_paste(form: Form, rules: Rules) -> None:
     cards[card] = [each._replace(creature=new) for each in cards[card]]
     form["paste"] = written(rules, [each for members in cards.values() for each in members])
     editor.clear(form)
-    form.tell(editor.FIELD, f"{new.name} is corrected above, ready to be kept.")
-
-
-def _editing_rules(form: Form, otherwise: Rules) -> Rules:
-    """One from the library is edited under the rules that it was kept with."""
-    with form.beside(editor.FIELD):
-        return editing.rules_of(form["edit.was"]) or otherwise
-    return otherwise
 
 
 def _listing(form: Form) -> Values:

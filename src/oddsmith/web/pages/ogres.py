@@ -9,26 +9,29 @@ from oddsmith.api import library, ogres
 from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, blamed, within
-from oddsmith.front import front
 from oddsmith.web import wording
-from oddsmith.web.forms import editor, rules_panel
+from oddsmith.web.forms import rules_panel
 from oddsmith.web.forms.form import Answer, Form, Page, Values, id_of
 from oddsmith.web.forms.lineups import Lineup, creature_id
 
 MOST_CHARACTERS = 8
 _VIEWS = {
-    "pools": "Each roll's chances",
-    "audit": "The audit, against classic",
-    "mend": "The closest mend",
+    "pools": "Roll",
+    "audit": "Audit",
+    "mend": "Mend",
 }
 
 
 class Roller(NamedTuple):
-    """A character or the game master, with buttons under ids that no other's buttons have."""
+    """A character or the game master, with buttons under ids that no other's buttons have.
+
+    `place` is what its Edit button needs, if it has one.
+    """
 
     id: str
     name: str
     rolls: dict[str, ogres.Button]
+    place: str
 
 
 def inputs(form: Form) -> Values:
@@ -37,13 +40,9 @@ def inputs(form: Form) -> Values:
             _use_the_mend(form)
     rules, values = rules_panel.panel(form, usual="ogres")
     party, rollers, thrown = Lineup(form, "sheet"), [], None
-    with form.beside(editor.FIELD):
-        if form.do == "keep-edit":
-            party.add((editor.keep if front().sees_what_is_kept else editor.take)(form, rules))
     if form.do == "add-sheet":
         with suppress(OddsmithError):  # adding it as a card tells of any fault
-            for done in library.keep_new(form["sheet"], rules):
-                form.tell("sheet", done)
+            form.tell("sheet", *library.keep_new(form["sheet"], rules))
     cards = party.shown(rules)
     if form["modifier"].strip().endswith("%"):
         form["percent"] = form.take("modifier")
@@ -52,7 +51,6 @@ def inputs(form: Form) -> Values:
         rollers = list(_rollers(form, rules))
     return {
         **values,
-        **editor.editor(form, rules),
         "party": cards,
         "rollers": rollers,
         "thrown": thrown,
@@ -98,12 +96,14 @@ def _rollers(form: Form, rules: Rules) -> Iterator[Roller]:
         chance=(form.number("times", 1, 0, out_of, "The first number"), out_of),
     )
 
-    def roller(key: str, name: str, who: Member | None) -> Roller:
+    def roller(key: str, name: str, who: Member | None, place: str = "") -> Roller:
         rolls = ogres.roll_buttons(rules, who, settings)
-        return Roller(key, name, {id_of(key, roll.key): roll for roll in rolls})
+        return Roller(key, name, {id_of(key, roll.key): roll for roll in rolls}, place)
 
-    for one in {each.creature: each for each in _characters(form, rules)}.values():
-        yield roller(creature_id(rules, one.creature), one.creature.name or "Unnamed", one)
+    # One sheet that is half typed must not take everybody's buttons away.
+    readable = Lineup(form, "sheet").readable(ogres.ogres_rules(rules))
+    for place, one in list({it[1].creature: it for it in readable}.values())[:MOST_CHARACTERS]:
+        yield roller(creature_id(rules, one.creature), one.creature.name or "Unnamed", one, place)
     yield roller("master", "The game master", None)
 
 
@@ -126,4 +126,4 @@ def _use_the_mend(form: Form) -> None:
     form["view"] = "audit"
 
 
-PAGE = Page(inputs, answer, {"sheet": "Ilse the Warden"})
+PAGE = Page(inputs, answer)

@@ -22,8 +22,7 @@ _VIEWS = {
     "pools": "The playtest of O.G.R.E.S. dice pools",
     "attack": "One attack",
 }
-_ROSTERS = {"own": "The creatures below", "starters": "The starter roster"}
-_SAMPLES = {"a": "Poacher\nFootpad\nCaravan Guard", "b": "3x Wolf", "roster": "starters"}
+_ROSTERS = {"starters": "The starter roster", "own": "The creatures below"}
 _ATTACK = {
     "boost": "Boost",
     "armor": "Foe's Armor",
@@ -85,7 +84,7 @@ def answer(form: Form) -> Answer | None:
 
 
 def _is_for_starters(form: Form) -> bool:
-    return form["view"] == "report" and form["roster"] == "starters"
+    return form["view"] == "report" and form["roster"] != "own"
 
 
 def _texts_in_play(form: Form) -> list[str]:
@@ -104,4 +103,4 @@ def _attack(form: Form, rules: Rules) -> Result:
     )
 
 
-PAGE = Page(inputs, answer, _SAMPLES, is_slow=True, is_long=True)
+PAGE = Page(inputs, answer, is_slow=True, is_long=True)

@@ -8,11 +8,12 @@ from oddsmith.errors import UnreadableError, blamed
 from oddsmith.report.result import Fields
 from oddsmith.web import workers
 from oddsmith.web.forms import rules_panel
+from oddsmith.web.forms.examples import example
 from oddsmith.web.forms.form import Answer, Form, Page, Values
 from oddsmith.web.forms.lineups import Lineup
 from oddsmith.web.pages.fight import onward
 
-_VIEWS = {"ranking": "What is deadliest", "night": "Whether they get through the night"}
+_VIEWS = {"ranking": "What is deadliest", "night": "A whole night"}
 _RESTS = {"short": "A short rest", "none": "No rest"}
 _MOST_LINKED = 300
 
@@ -26,7 +27,7 @@ def inputs(form: Form) -> Values:
             _keep(form, rules)
     adventure, rooms = None, list[Fields]()
     with form.beside("adventure"):
-        adventure = read_adventure(rules, form["adventure"])
+        adventure = read_adventure(rules, _adventure(form, rules))
         rooms = rooms_of(rules, adventure)
     is_new = bool(adventure and adventure.is_an_adventure and "\n" in form["adventure"].strip())
     return {
@@ -37,6 +38,7 @@ def inputs(form: Form) -> Values:
         "adventures": library.adventures(),
         "rooms": rooms[:_MOST_LINKED],
         "unkept": (adventure.title or "An adventure") if adventure and is_new else "",
+        "example": "" if form["adventure"].strip() else _adventure(form, rules),
         "views": _VIEWS,
         "rests": _RESTS,
     }
@@ -51,24 +53,30 @@ def _take(form: Form) -> None:
 
 def _keep(form: Form, rules: Rules) -> None:
     """Its name then stands for it, which is quicker to read than its text."""
-    name, replace = form["adventure-name"].strip() or form.to, bool(form.take("replace"))
-    change = library.add(form["adventure"], name=name, replace=replace, rules=rules)
-    form.tell("adventure", str(change))
+    name = form["adventure-name"].strip() or form.to
+    change = library.add(form["adventure"], name=name, replace=form.replaces, rules=rules)
+    form.tell("adventure", *change.warnings)
     form["adventure"], form["adventure-name"] = name, ""
+
+
+def _adventure(form: Form, rules: Rules) -> str:
+    """The user's, or unless a night names its own foes, the example."""
+    is_own = form["adventure"].strip() or Lineup(form, "night").texts()
+    return form["adventure"] if is_own else "".join(example(form, "adventure", rules))
 
 
 def answer(form: Form) -> Answer | None:
     rules, party = rules_panel.in_force(form, _texts(form)), Lineup(form, "party")
-    reader, seed = CardReader(rules), form.seed
+    reader, seed, adventure = CardReader(rules), form.seed, _adventure(form, rules)
     if not (heroes := party.members(reader)):
         return None
-    if form["view"] == "night":
+    if form["view"] == "night" or not adventure.strip():
         with blamed("adventure"):
-            reader.adventure = read_adventure(rules, form["adventure"])
+            reader.adventure = read_adventure(rules, adventure)
         chosen = Lineup(form, "night", of_fights=True).groups(reader)
         if not (chosen or (reader.adventure and reader.adventure.is_an_adventure)):
             return None
-        every_room = [] if chosen else [form["adventure"]]
+        every_room = [] if chosen else [adventure]
         night = oddsmith.delve(
             heroes,
             [*chosen, *every_room],
@@ -78,12 +86,8 @@ def answer(form: Form) -> Answer | None:
             progress=workers.report,
         )
         return Answer(night._after(reader.warnings([])))
-    if not form["adventure"].strip():
-        return None
     with blamed("adventure"):
-        ranking = oddsmith.prep(
-            form["adventure"], heroes, rules=rules, seed=seed, progress=workers.report
-        )
+        ranking = oddsmith.prep(adventure, heroes, rules=rules, seed=seed, progress=workers.report)
     ours = party.as_text(rules)
     fights = ranking._foes[:_MOST_LINKED]
     rows = [onward(label, rules, ours, written(rules, foes)) for label, foes in fights]
@@ -99,4 +103,4 @@ def _texts(form: Form) -> list[str]:
     return [*Lineup(form, "party").texts(), *foes]
 
 
-PAGE = Page(inputs, answer, {"party": "random party"}, is_slow=True, is_long=True)
+PAGE = Page(inputs, answer, is_slow=True, is_long=True)

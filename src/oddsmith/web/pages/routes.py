@@ -1,25 +1,30 @@
 """The routes of the lab's pages: each is got whole, then redrawn, answered or downloaded."""
 
-from collections.abc import Mapping
+import json
+from contextlib import suppress
 from functools import partial
 from typing import Literal
+from urllib.parse import quote
 
 from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 from pydantic import JsonValue
 
-from oddsmith.api import editing
+from oddsmith import catalogue
+from oddsmith.api import editing, play, storing
 from oddsmith.api import library as kept
+from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError
+from oddsmith.report.blocks import headline
 from oddsmith.report.output import saving
 from oddsmith.report.output.html import TEMPLATES
 from oddsmith.web import workers
 from oddsmith.web.api_requests import RequestBody, Short
-from oddsmith.web.forms import rules_panel
-from oddsmith.web.forms.form import Form
+from oddsmith.web.forms import editor, rules_panel
+from oddsmith.web.forms.form import Form, Values
 from oddsmith.web.guard import device_of
 from oddsmith.web.pages import dice, fight, goals, library_page, ogres, playtest, prep, rules, tune
-from oddsmith.web.render import page, shown
+from oddsmith.web.render import game_of, page, shown
 
 router = APIRouter()
 PAGES = {
@@ -34,6 +39,7 @@ PAGES = {
     "ogres": ogres.PAGE,
 }
 _KINDS = {"png": "image/png", "csv": "text/csv", "html": "text/html"}
+_RECENT, _TITLE = 4, "x-oddsmith-title"
 Fields = dict[str, str]
 
 
@@ -44,8 +50,16 @@ class Reply(RequestBody):
 
 
 @router.get("/")
-def home(request: Request) -> RedirectResponse:
-    return RedirectResponse("/fight" if device_of(request) is None else "/table")
+def home(request: Request) -> Response:
+    if device_of(request) is not None:
+        return RedirectResponse("/table")
+    entries = []
+    with suppress(OddsmithError):  # the Library page says what is wrong
+        entries = [it for it in kept.entries().entries if it.kind in ("encounter", "adventure")]
+    fights = play.saved_fights().fights
+    return page(
+        "home", form={"rules": game_of(request)}, fights=fights[:_RECENT], entries=entries[:_RECENT]
+    )
 
 
 @router.get("/results.css")
@@ -91,7 +105,7 @@ def _add_routes(name: str) -> None:
         """A slow answer is left for the script to ask for, unless the address itself asks."""
         asked = {key: value for key, value in request.query_params.items() if key != "token"}
         # An address may be followed from another site, so it presses no button of its own.
-        fields = {**_samples(name, asked), **asked, "do": "add-all"}
+        fields = {**(asked or {"rules": game_of(request)}), "do": "add-all"}
         is_answered = not PAGES[name].is_slow or (bool(asked) and not _is_a_browser(request))
         job = partial(_drawn, name, fields, True, is_answered)
         return await (lane if is_answered else workers.QUICK).run(request, job, is_long)
@@ -108,8 +122,8 @@ def _add_routes(name: str) -> None:
     async def download(
         request: Request, kind: Literal["png", "csv", "html"], fields: Fields
     ) -> Response:
-        content = await lane.run(request, partial(_saved, name, kind, fields), is_long)
-        return Response(content, media_type=_KINDS[kind])
+        content, title = await lane.run(request, partial(_saved, name, kind, fields), is_long)
+        return Response(content, headers={_TITLE: quote(title[:80])}, media_type=_KINDS[kind])
 
 
 for each in PAGES:
@@ -120,15 +134,9 @@ def _is_a_browser(request: Request) -> bool:
     return "text/html" in request.headers.get("accept", "")
 
 
-def _samples(name: str, asked: Mapping[str, str]) -> Fields:
-    """None if the address gives any of their boxes, or cards for one."""
-    samples = PAGES[name].samples
-    return {} if any(key.partition(".")[0] in samples for key in asked) else dict(samples)
-
-
 def _drawn(name: str, fields: Fields, with_inputs: bool, with_answer: bool) -> HTMLResponse:
-    form, answer = Form(fields), None
-    values = PAGES[name].inputs(form) if with_inputs else {}
+    form, answer = Form(fields, name), None
+    values = _inputs(name, form) if with_inputs else {}
     if with_answer:
         with form.beside("answer"):
             answer = PAGES[name].answer(form)
@@ -136,17 +144,36 @@ def _drawn(name: str, fields: Fields, with_inputs: bool, with_answer: bool) -> H
         "form": form,
         "errors": form.errors,
         "is_answered": with_answer,
-        "result": answer and shown(answer.result),
+        "result": answer and shown(answer.result, PAGES[name].has_charts),
         "extra": answer.values if answer else {},
     }
     return page(name if with_inputs else "answer", **values)
 
 
-def _saved(name: str, kind: str, fields: Fields) -> str | bytes:
-    answer = PAGES[name].answer(Form(fields))
+def _inputs(name: str, form: Form) -> Values:
+    """A page's own values, its editor's, and how to undo whatever it did to the library."""
+    notice = ""
+    if form.do == "undo":
+        try:
+            storing.undo(form.to)
+            notice = "Undone."
+        except OddsmithError as error:
+            notice = str(error)
+    with catalogue.watching() as edits:
+        values = PAGES[name].inputs(form)
+    if isinstance(ruled := values.get("ruled"), Rules):
+        values |= editor.editor(form, editor.rules_for(form, ruled))
+    undo = json.dumps(edits) if edits else ""
+    return values | {"notice": storing.in_words(edits) if edits else notice, "undo": undo}
+
+
+def _saved(name: str, kind: str, fields: Fields) -> tuple[str | bytes, str]:
+    """A file, and what it shows."""
+    answer = PAGES[name].answer(Form(fields, name))
     if not answer:
         raise OddsmithError("There is nothing to save yet.")
     result = answer.result
+    title = result._title or headline(result._blocks)
     if kind == "png":
-        return saving.as_picture(result._blocks)
-    return saving.as_csv(result._sheet) if kind == "csv" else result._page(result._page_title)
+        return saving.as_picture(result._blocks, title=title), title
+    return saving.as_csv(result._sheet) if kind == "csv" else result._page(title), title

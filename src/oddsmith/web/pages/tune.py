@@ -28,9 +28,7 @@ def inputs(form: Form) -> Values:
             reader = CardReader(rules, as_written=True)
             foes = reader.side(form.to)
             name = form["fight-name"].strip() or f"{company(foes)}, tuned"
-            form.tell(
-                "fight-name", str(library.add(a.members(reader), foes, name=name, rules=rules))
-            )
+            library.add(a.members(reader), foes, name=name, replace=form.replaces, rules=rules)
     measures = {name: each.words for name, each in design.OF_A_FIGHT.items()}
     usual = {_USUAL["measure"]: measures[_USUAL["measure"]]}
     return values | {"measures": usual | measures, "usual": _USUAL, "kept": library.names()}
@@ -54,7 +52,9 @@ def answer(form: Form) -> Answer | None:
     )
     offered = [each for each in (*found.proposals, found.nearest) if each and each.changes]
     rows = [onward(it.in_words, rules, a.as_text(rules), "\n\n".join(it.b)) for it in offered]
-    return Answer(found, {"onward": rows, "onward_button": ("keep-proposal", "Keep")})
+    return Answer(
+        found, {"onward": rows, "onward_button": ("keep-proposal", "Keep"), "is_open": True}
+    )
 
 
-PAGE = Page(inputs, answer, {"a": "3x Poacher", "b": "Wolf"}, is_slow=True, is_long=True)
+PAGE = Page(inputs, answer, is_slow=True, is_long=True)

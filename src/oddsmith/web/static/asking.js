@@ -33,7 +33,7 @@ export async function ask(url, body, signal, tell = complain) {
   const hideProgress = showProgress(ticket);
   try {
     const response = await fetch(url, { method: "POST", headers, body: isAFile ? body : JSON.stringify(body), signal });
-    const whole = new Response(await response.blob());
+    const whole = new Response(await response.blob(), { headers: response.headers });
     if (response.ok) return whole;
     const text = await whole.text();
     tell(parsed(text).getElementById("problem")?.textContent ?? text);

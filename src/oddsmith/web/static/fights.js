@@ -1,5 +1,8 @@
 // Start, import and delete fights, and replace a shared link, without leaving the page on a refusal.
+import { followTheMenu } from "./game.js";
 import "./library.js";
+
+followTheMenu();
 
 // The answer; or null, after the refusal has been put in the element that `placeFor` gives.
 async function ask(url, options, placeFor) {
@@ -24,7 +27,7 @@ const newFight = document.querySelector("form[action='/api/fights']");
 for (const [name, value] of JSON.parse((newFight && sessionStorage.getItem(DRAFT)) ?? "[]")) {
   const field = newFight.elements[name];
   if (field?.type === "checkbox") field.checked = true;
-  if (!field || field.value === value) continue;
+  if (!field || field.value === value || (name === "rules" && !location.search)) continue;
   field.value = value;
   field.closest("details")?.setAttribute("open", "");
 }

@@ -41,5 +41,6 @@ export async function download(kind, fields) {
   const response = await ask(`${location.pathname}/download/${kind}`, fields);
   if (!response) return;
   const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download: `oddsmith-${location.pathname.slice(1)}.${kind}` }).click();
+  const title = decodeURIComponent(response.headers.get("X-Oddsmith-Title"));
+  Object.assign(document.createElement("a"), { href, download: `${title}.${kind}` }).click();
 }

@@ -1,6 +1,7 @@
 // A lab page posts its form as it is edited: once to be drawn anew, and once for its answer.
 import { ask, complain, parsed } from "./asking.js";
 import { download } from "./files.js";
+import { chooseGame, chosenGame } from "./game.js";
 import { Memory } from "./memory.js";
 import { keepingStill, morph } from "./morph.js";
 
@@ -9,6 +10,8 @@ const form = byId("inputs");
 const path = location.pathname;
 const PAUSE = 300;
 const MOST_ROLLS = 50;
+// A double tap on one of these is one press.
+const KEEPS = /^(keep|save|replace|undo|forget|use)\b/;
 
 const fields = () => Object.fromEntries(new FormData(form));
 const isQuiet = (name) => "quiet" in (byId(name)?.dataset ?? {});
@@ -21,6 +24,7 @@ let answered = byId("result")?.hasAttribute("data-answered") ? question() : null
 let answerErrors = {};
 let timer;
 let busy = 0;
+let pressed = "";
 
 function showIfBusy() {
   document.documentElement.setAttribute("aria-busy", Boolean(busy || timer));
@@ -39,6 +43,7 @@ async function whileBusy(work) {
 
 function remember() {
   const query = path === "/library" ? "" : new URLSearchParams(JSON.parse(question())).toString();
+  if (memory.isOwn && byId("rules")) chooseGame(byId("rules").value);
   try {
     memory.keep(fields(), query);
   } catch {
@@ -88,6 +93,7 @@ function draw(button = "") {
     showErrors();
     remember();
     answer();
+    if (button) document.querySelector("[data-offer]")?.scrollIntoView({ block: "nearest" });
   });
   drawing = turn.catch(() => {});
   return whileBusy(() => turn);
@@ -112,6 +118,7 @@ function answer() {
     for (const name of Object.keys(answerErrors)) byId(`error-${name}`)?.replaceChildren();
     answerErrors = JSON.parse(fresh.dataset.errors);
     answered = asked;
+    for (const fold of fresh.querySelectorAll("details")) fold.open ||= byId(fold.id)?.open;
     result.replaceChildren(...fresh.childNodes);
     result.classList.toggle("stale", question() !== asked);
     showErrors();
@@ -166,22 +173,29 @@ document.addEventListener("input", ({ target }) => {
   }
 });
 
-document.addEventListener("click", async ({ target }) => {
+document.addEventListener("click", async ({ target, detail: clicks }) => {
   const button = target.closest("button");
-  const { do: wanted, fills, download: kind, opens } = button?.dataset ?? {};
+  const { do: wanted, fills, download: kind, clears } = button?.dataset ?? {};
+  if (clears) byId(clears).replaceChildren();
   if (button && "reply" in button.dataset) whileBusy(() => reply(button));
   if (kind) download(kind, fields());
   if (fills) {
     byId(fills).value = button.dataset.with;
     draw();
   }
-  if (!wanted || ("asks" in button.dataset && !confirm(`${button.getAttribute("aria-label")} for good?`))) return;
+  if (!wanted || (KEEPS.test(wanted) && (clicks > 1 || wanted === pressed))) return;
+  pressed = wanted;
   await draw(wanted);
-  if (opens) {
-    byId(opens).open = true;
-    byId(opens).querySelector("input:not([type=hidden])").focus();
-  }
+  pressed = "";
+  showTheEditor(button.dataset.edits);
 });
+
+// It opens over whatever is being edited, and stays until its work is done without a fault.
+function showTheEditor(state) {
+  const editor = byId("editor");
+  if (state === "opens") editor.showModal();
+  else if (state === "ends" && !byId("error-edit").textContent) editor.close();
+}
 
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !event.target.matches("input:not([type=file])")) return;
@@ -197,7 +211,7 @@ async function start() {
   if (kept) {
     byId("result")?.classList.add("stale");
     form.inert = true;
-    const response = await ask(`${path}/inputs`, { ...kept, do: "" });
+    const response = await ask(`${path}/inputs`, { ...kept, ...(memory.isOwn && { rules: chosenGame() }), do: "" });
     const parts = response ? parsed(await response.text()).querySelectorAll("#inputs, [data-with-inputs]") : [];
     for (const part of parts) byId(part.id).replaceChildren(...part.childNodes);
     form.inert = false;

@@ -9,6 +9,7 @@ const [MOST_SET_ASIDE, LONGEST_SET_ASIDE] = [10, 300000];
 // nothing much past the second.
 const [LONGEST_QUERY, LONGEST_ADDRESS] = [8000, 60000];
 const TOO_LONG = "#too-long";
+const TELLING = /^(a|b|party|adventure|night|sheet|paste|expressions|goal\..*name|.*\.text)$/;
 
 const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 const setAside = () => JSON.parse(localStorage.getItem(SET_ASIDE) ?? "[]");
@@ -22,6 +23,10 @@ export class Memory {
   // `fields` is the form as JSON, and `saved` is the user's own page as this visit last saw it.
   #visit = { id: newId(), isOwn: true, fields: null, saved: null };
   #isStarting = true;
+
+  get isOwn() {
+    return this.#visit.isOwn;
+  }
 
   // The fields to open with, or null if the server has drawn the right ones already.
   recall() {
@@ -85,16 +90,21 @@ export class Memory {
   }
 }
 
+// A few words for a form that was stored: the first of each card, box and goal.
+export function namesIn(fields) {
+  const texts = Object.entries(JSON.parse(fields)).filter(([name]) => TELLING.test(name));
+  const names = texts.map(([, text]) => text.replace(/^[#\s]+/, "").split(/[:\n]/)[0]);
+  return names.filter(Boolean).join(", ").slice(0, 120);
+}
+
 function rowFor({ id, fields, when }) {
-  const texts = Object.entries(JSON.parse(fields)).filter(([name]) => name.endsWith(".text") || byId(name)?.matches("textarea"));
-  const names = texts.map(([, text]) => text.trim().split(/[:\n]/)[0]).filter(Boolean);
   const row = document.createElement("li");
   const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Open" });
   button.addEventListener("click", () => {
     history.pushState({ id, isOwn: false, fields }, "", path);
     location.reload();
   });
-  const textContent = `${new Date(when).toLocaleString()}: ${names.join(", ").slice(0, 120)}`;
+  const textContent = `${new Date(when).toLocaleString()}: ${namesIn(fields)}`;
   row.append(Object.assign(document.createElement("span"), { textContent }), button);
   return row;
 }

@@ -9,16 +9,15 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.concurrency import run_in_threadpool
 
-from oddsmith import registry
 from oddsmith.api import library, parties, play
 from oddsmith.errors import DamagedError, OddsmithError
 from oddsmith.report import scenes
 from oddsmith.table import carry_over, in_play, journal
 from oddsmith.table.snapshot import look
-from oddsmith.web import wording, workers
+from oddsmith.web import workers
 from oddsmith.web.api_requests import RequestBody
 from oddsmith.web.guard import cookie_for, device_of, is_at_home
-from oddsmith.web.render import page, shown
+from oddsmith.web.render import game_of, page, shown
 from oddsmith.web.sharing import Links, Whose
 from oddsmith.web.table import cards
 from oddsmith.words import fold
@@ -47,14 +46,14 @@ def fights(request: Request, device: Viewer) -> Response:
         return RedirectResponse(f"/table/{quote(key)}")
     if device is not None:
         return page("waiting")
-    form = {"a": "", "b": "", "rules": "", "house_rules": "", **request.query_params}
+    asked = dict(request.query_params) or {"rules": game_of(request)}
+    form = {"a": "", "b": "", "rules": "", "house_rules": "", **asked}
     last = look(form["after"]) if form.get("after") else None
     rules = carry_over.next_rules(last) if last else None
     return page(
         "fights",
         form=form,
         saved=play.saved_fights(),
-        presets=wording.presets(registry.names()),
         is_shared=bool(request.app.state.links.tokens),
         last=last and scenes.scene(last),
         last_rules=rules,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from oddsmith.front import front
 from oddsmith.playtests.oddish.findings import wording
 from oddsmith.playtests.oddish.findings.wording import Finding, cell, points, rounded
 from oddsmith.playtests.oddish.matches import Figure
@@ -110,7 +111,7 @@ def _how_to_play(best: Candidate | None) -> list[Text]:
     if not (best and best.edits):
         return []
     settings = (
-        f"{name} = {list(value) if isinstance(value, tuple) else value}"
+        front().in_a_file(name, list(value) if isinstance(value, tuple) else value)
         for name, value in best.options.items()
     )
     return [Text(f"To play it, set {listed(settings)}.")]
