@@ -220,3 +220,16 @@ def test_the_example_runs_and_never_replaces_a_file(cli, rules):
     cli.text("goals", "--new", "g.toml", "--rules", rules)
     assert {each["met"] for each in cli.json("goals", "g.toml")["goals"]} == {True, False}
     assert "is there already" in cli.refusal("goals", "--new", "g.toml")
+
+
+def test_a_mend_that_was_only_tried_gives_no_warning():
+    goal = {"name": "Fair", "fights": ["Caravan Guard vs Wolf"], "measure": "win", "at_most": "1%"}
+    file = {"rules": "odd", "goal": [goal], "may_change": {"armor_cap": [1, 3]}}
+    assert oddsmith.goals(file, mend=True).warnings == []
+    assert "of which 1 counts" in oddsmith.goals(file, options={"armor_cap": 1}).warnings[0]
+
+
+@pytest.mark.parametrize("rules", ["oddish", "odd", "cairn", "ogres"])
+def test_each_game_has_goals_to_start_from(cli, rules):
+    cli.text("goals", "--new", "goals.toml", "--rules", rules)
+    assert cli.json("goals", "goals.toml")["rules"] == rules

@@ -92,7 +92,7 @@ def test_a_fight_is_built_from_cards_pinned_and_restored(visit):
     press(fill(page, "Keep the fight as", "Lair"), "Keep the fight")
     expect(settle(visit("fight?a=Lair")).get_by_role("article", name="2x Wolf")).to_be_visible()
     go(page, "Play it at the table")
-    page.get_by_label("Its name").fill("Den")
+    expect(page.get_by_label("Its name")).to_have_value(re.compile(r"Fight \d"))
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_role("article", name="Wolf 2")).to_contain_text("weak to ranged")
 
@@ -255,7 +255,7 @@ def test_playtests(visit):
     expect(answer(fill(page, "To", "2")).locator("tr")).to_have_count(3)
     page.get_by_label("What to vary").select_option("Side B's damage die")
     expect(page.get_by_label("From", exact=True)).to_be_hidden()
-    expect(answer(fill(page, "Dice to try", "d20")).locator("td").first).to_have_text("d20")
+    expect(answer(fill(page, "Dice to try", "d20")).locator("td", has_text="d20")).to_have_count(1)
     assert fits(page)
     page.get_by_label("Show").select_option("attack")
     expect(answer(fill(page, "Foe's Armor", "1"))).to_contain_text("2.50 on average")

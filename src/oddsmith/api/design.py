@@ -125,7 +125,8 @@ def goals(
         )
     warnings: list[str] = []
     with Sweeper(running) as sweeper:
-        tester = Tester(found, file.goals, _tests(file, warnings), Judging(sweeper, None, seed))
+        tests = _tests(file, found, warnings)
+        tester = Tester(found, file.goals, tests, Judging(sweeper, None, seed))
         tester.check(file.may_change)
         mended = tester.mend(file.may_change) if mend else None
         return goals_report.goals(found, tester.as_they_are(), mended, seed, warnings)
@@ -142,9 +143,10 @@ def read_goals(source: files.PathLike | Mapping[str, object]) -> GoalsFile:
 
 def starter_goals(rules: RulesLike = None) -> str:
     """A goals file to start from, for the game of these rules."""
-    game = registry.find_rules(rules).game.name
-    name = "ogres" if game == "ogres" else "oddish"
-    return (bundled_files("oddsmith.studies.goals") / f"{name}.toml").read_text("utf-8")
+    preset = registry.find_rules(rules).preset
+    name = preset if preset in ("ogres", "oddish") else "odd"
+    text = (bundled_files("oddsmith.studies.goals") / f"{name}.toml").read_text("utf-8")
+    return text.replace("RULES", preset)
 
 
 def goals_as_toml(rules: Rules, document: Mapping[str, object]) -> str:
@@ -160,7 +162,8 @@ def _beside(file: GoalsFile, name: str | None) -> str | None:
     return near if near and files.is_plain_file(near) else name
 
 
-def _tests(file: GoalsFile, warnings: list[str]) -> Callable[[Goal, Rules], Test]:
+def _tests(file: GoalsFile, own: Rules, warnings: list[str]) -> Callable[[Goal, Rules], Test]:
+    """Only the file's `own` rules add to the warnings, and none that a mend merely tries."""
     roster = [_beside(file, name) or name for name in file.roster]
 
     # Goals with the same options share their rules, and so any fights that they have in common.
@@ -170,7 +173,7 @@ def _tests(file: GoalsFile, warnings: list[str]) -> Callable[[Goal, Rules], Test
 
     by_text = {repr(goal.options): goal.options for goal in file.goals}
 
-    def matches(goal: Goal, rules: Rules) -> Iterator[Match]:
+    def matches(goal: Goal, rules: Rules, warnings: list[str]) -> Iterator[Match]:
         def near(things: Sequence[str]) -> list[str]:
             return [_beside(file, name) or name for name in things]
 
@@ -187,11 +190,12 @@ def _tests(file: GoalsFile, warnings: list[str]) -> Callable[[Goal, Rules], Test
                 yield Match(f"{one} against {other}", a_side, b_side)
 
     def test_of(goal: Goal, rules: Rules) -> Test:
+        told = warnings if rules.settings == own.settings else []
         with located(goal.place):
             rules = with_options(rules, repr(goal.options))
             if goal.measure in OF_ROLLS:
                 return in_rolls(goal, rules)
-            return in_fights(goal, rules, list(matches(goal, rules)))
+            return in_fights(goal, rules, list(matches(goal, rules, told)))
 
     return test_of
 

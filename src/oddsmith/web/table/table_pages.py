@@ -1,6 +1,7 @@
 """The table's pages. Their buttons go to the JSON API."""
 
 import asyncio
+from itertools import count
 from typing import Annotated
 from urllib.parse import quote
 
@@ -50,10 +51,13 @@ def fights(request: Request, device: Viewer) -> Response:
     form = {"a": "", "b": "", "rules": "", "house_rules": "", **asked}
     last = look(form["after"]) if form.get("after") else None
     rules = carry_over.next_rules(last) if last else None
+    saved = play.saved_fights()
+    taken = {fold(each.name) for each in saved.fights}
     return page(
         "fights",
         form=form,
-        saved=play.saved_fights(),
+        saved=saved,
+        free_name=next(name for n in count(1) if fold(name := f"Fight {n}") not in taken),
         is_shared=bool(request.app.state.links.tokens),
         last=last and scenes.scene(last),
         last_rules=rules,

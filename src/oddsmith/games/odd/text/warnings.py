@@ -24,7 +24,7 @@ def warnings(rules: OddRules, creature: Creature) -> list[str]:
     cap = rules.options.armor_cap
     found = []
     if creature.armor > cap:
-        found.append(f"has {creature.armor} Armor, of which {cap} counts (armor_cap)")
+        found.append(f"has {creature.armor} Armor, of which {cap} counts under these rules")
     for move in creature.moves:
         if move.damage and move.damage.highest > MOST_DAMAGE:
             found.append(
