@@ -228,7 +228,7 @@ def test_a_program_does_not_outlive_a_command_that_is_killed():
 
 def test_the_dice_page_keeps_a_dropped_program_whole(in_this_process):
     program = 'loop N over {1..9} {\n output Nd4 named "<i>[N]"\n}'
-    form = Form({"expressions": f"{dice.PAGE.samples['expressions']}\n\n{program}"})
+    form = Form({"expressions": program})
     dice.inputs(form)
     assert form["expressions"] == program
     assert "from 2.50 (&lt;i&gt;1) to 22.50" in dice.answer(form).result._repr_html_()

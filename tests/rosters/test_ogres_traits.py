@@ -45,7 +45,7 @@ def test_the_library_and_its_form_keep_each_trait_on_a_line(cli):
     kept = editing.original("Wisp")
     fields = editing.fields_of(kept.rules, kept.creature)
     assert fields["rest"].splitlines()[-len(TRAITS) :] == TRAITS
-    editing.keep_edited(kept.rules, fields | {"vitality": "9"}, "Wisp", kept.version)
+    editing.keep_edited(kept.rules, fields | {"vitality": "9"}, "Wisp", kept.version, False)
     assert shown(cli, "Wisp").strip() == WISP.replace("6 Vitality", "9 Vitality")
 
 

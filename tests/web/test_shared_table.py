@@ -416,8 +416,9 @@ def test_the_library_seems_empty_to_a_player(shared, master, join, cli, monkeypa
         assert "Quagga" not in reply.text
     own = {"edit.name": "Una", "edit.vitality": "9", "edit.ac": "7", "edit.rest": "Stealth 45%"}
     assert "Una&#39;s rolls" in player.post(
-        "/ogres/inputs", json={**own, "do": "keep-edit"}
+        "/ogres/inputs", json={**own, "edit.place": "sheet", "do": "use-edit"}
     ).text.replace("'", "&#39;")
+    player.post("/ogres/inputs", json={**own, "edit.place": "sheet", "do": "keep-edit"})
     player.post(
         "/ogres/inputs", json={"sheet": "Vi: 9 Vitality, AC 7, attack +1", "do": "add-sheet"}
     )

@@ -32,6 +32,7 @@ _ATTACK = {
 
 
 def inputs(form: Form) -> Values:
+    form.fields["roster"] = _roster(form)
     ours, theirs = Lineup(form, "a"), Lineup(form, "b")
     usual = "ogres" if form["view"] == "pools" else ""
     rules, values = rules_panel.panel(form, _texts_in_play(form), usual)
@@ -84,7 +85,12 @@ def answer(form: Form) -> Answer | None:
 
 
 def _is_for_starters(form: Form) -> bool:
-    return form["view"] == "report" and form["roster"] != "own"
+    return form["view"] == "report" and _roster(form) != "own"
+
+
+def _roster(form: Form) -> str:
+    """An address that names creatures means them."""
+    return form["roster"] or ("own" if Lineup(form, "a").texts() else "starters")
 
 
 def _texts_in_play(form: Form) -> list[str]:
