@@ -76,6 +76,7 @@ class Line:
     cells: tuple[str, ...] = ()
     count: int = 0
     origin: int = 0
+    page: str = ""
 
     @property
     def is_item(self) -> bool:
@@ -89,7 +90,7 @@ def lines_of(text: str) -> list[Line]:
     for number, raw in enumerate(text.split("\n"), 1):
         if mark := _PAGE_MARK.search(raw):
             raw, page = raw[: mark.start()], f"page {mark[1]}"
-        lines.append(Line(number, raw, page or f"line {number}", origin=number))
+        lines.append(Line(number, raw, page or f"line {number}", origin=number, page=page))
     for line in lines:
         line.place = line.place if len(lines) > 1 else ""
         if count := _COUNT_IN_FRONT.match(line.raw):

@@ -179,7 +179,7 @@ def _warn_of_the_unused(roster: Roster, lines: Sequence[Line]) -> None:
     """Warn of the lines that no creature uses, other than headings."""
     said = [line for line in lines if line.kind != Kind.HEADING]
     if said:
-        shown = [f"{it.place or 'line 1'}, {quoted(it.text, 40)}" for it in said[:_SHOWN]]
+        shown = [f"{it.page or f'no. {it.origin}'}, {quoted(it.text, 40)}" for it in said[:_SHOWN]]
         more = "; and others" if said[_SHOWN:] else ""
         text = f"{counted(len(said), 'line')} that no creature uses: {'; '.join(shown)}{more}"
         gravity = Gravity.DOUBT if len(said) == len(lines) else Gravity.ASIDE
