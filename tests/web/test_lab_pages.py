@@ -368,6 +368,13 @@ def test_a_double_tap_keeps_once_and_the_front_page_lists_it(visit, client, empt
     expect(page.get_by_role("article", name="Wolf")).to_be_visible()
 
 
+def assert_accessible(page):
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        found = Axe().run(page)
+        assert found.violations_count == 0, found.generate_report()
+
+
 def tab_to(page, target):
     for _ in range(150):
         page.keyboard.press("Tab")
@@ -396,10 +403,7 @@ def test_a_page_is_accessible_and_works_by_keyboard(visit, path, box, typed, sho
     page = visit(path)
     if path not in ("", "table"):
         settle(page)
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        found = Axe().run(page)
-        assert found.violations_count == 0, found.generate_report()
+    assert_accessible(page)
     assert fits(page)
     tab_to(page, page.locator(box))
     page.keyboard.type(typed or "\n")
@@ -549,3 +553,30 @@ def test_goals_are_entered_in_a_form_and_mended(visit):
     expect(answer(settle(page))).to_contain_text("Bonus for each die: 1")
     assert fits(page)
     expect(answer(press(page, "Use this mend"))).to_contain_text("meet 4 of 4 goals")
+
+
+def test_a_live_fight_is_accessible_and_works_by_keyboard(visit, client):
+    duel = {"name": "keys", "a": "Pikachu", "b": "Spearow", "options": {"first": "a"}}
+    client.post("/api/fights", json=duel)
+    page = visit("table/keys")
+    assert_accessible(page)
+    tab_to(page, page.get_by_role("button", name="thunder shock").first)
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_contain_text("Pikachu uses thunder shock")
+
+
+def test_a_half_typed_sheet_leaves_the_others_their_rolls(visit):
+    page = add(settle(visit("ogres")), "The characters", MARA)
+    page.locator("#sheet").fill("Vi: 9 Vitality, AC")
+    latest = press(settle(page), "Stealth 5 dice").get_by_role("complementary")
+    expect(latest.locator(".die")).to_have_count(5)
+    expect(press(page, "Dismiss the roll").locator("#latest .die")).to_have_count(0)
+
+
+def test_answers_say_what_they_show(client):
+    audit = client.post("/ogres/answer", json={"view": "audit", "set.bonus_per_die": "1"})
+    assert "Your change helps" in audit.text
+    saved = client.post("/fight/download/html", json={"a": "Poacher", "b": "Wolf", "rules": "odd"})
+    assert "<title>Poacher against Wolf, under odd</title>" in saved.text
+    kept = {"do": "save-rules", "rules-name": "Soft", "set.armor_cap": "1"}
+    assert "As saved: 1" in client.post("/rules/inputs", json=kept).text
