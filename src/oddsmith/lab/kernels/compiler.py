@@ -7,9 +7,10 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba import extending, types
+from numba import extending
 
 from oddsmith.lab.kernels import cache
+from oddsmith.lab.kernels.pointers import as_pointers
 from oddsmith.lab.kernels.source import BITS_63, CALLED, Arguments, Call, Kernel, wrapped
 
 # Kernels allocate nothing and raise nothing, so they need no reference counts and no checks.
@@ -24,7 +25,7 @@ def compiled(kernel: Kernel, sample: Arguments) -> Kernel:
         _registered.add(function)
 
     def entry(arguments: Arguments) -> int:
-        return kernel(*_bare(arguments))
+        return kernel(*as_pointers(arguments))
 
     entry.__qualname__ = cache.name_of(kernel)
     signature = [(numba.typeof(sample),)]
@@ -52,32 +53,6 @@ def _with_merged_calls(function: Any) -> FunctionType:
         if isinstance(names.get(name), FunctionType) and CALLED.get(names[name]) is Call.MERGED:
             names[name] = numba.njit(inline="always")(_with_merged_calls(names[name]))
     return FunctionType(function.__code__, names)
-
-
-@extending.intrinsic
-def _bare(typing: Any, given: Any) -> tuple[Any, Callable[..., Any]]:
-    """Turn arrays into pointers. numba's own take seven words, and test each index's sign."""
-
-    def bare(kind: Any) -> Any:
-        if isinstance(kind, types.BaseTuple):
-            named = getattr(kind, "instance_class", None)
-            return types.BaseTuple.from_types([bare(each) for each in kind], named)
-        return types.CPointer(kind.dtype) if isinstance(kind, types.Array) else kind
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        def strip(kind: Any, value: Any) -> Any:
-            if isinstance(kind, types.BaseTuple):
-                items = [
-                    strip(each, builder.extract_value(value, i)) for i, each in enumerate(kind)
-                ]
-                return context.make_tuple(builder, bare(kind), items)
-            if isinstance(kind, types.Array):
-                return context.make_array(kind)(context, builder, value).data
-            return value
-
-        return strip(given, values[0])
-
-    return bare(given)(given), generate
 
 
 @extending.overload(wrapped, jit_options={"forceinline": True, **_OPTIONS})

@@ -56,8 +56,8 @@ def simulate(book: Book, cast: Cast, board: Board, luck: Luck, record: Record, b
 
     Returns how many look-ups failed.
     """
-    # As constants, these let the compiler drop all that only the odometer needs.
-    luck, board = Luck(True, *luck[1:]), Board(*board[:-1], False)
+    # As a constant, this lets the compiler drop all that only the odometer needs.
+    luck = Luck(True, *luck[1:])
     for fight in range(batch.fights):
         if record.ends[fight] != UNPLAYED or book.lacks[0] >= MOST_LACKS:
             continue
