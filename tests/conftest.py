@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from oddsmith.cli.main import main
+from oddsmith.garbage import collect_rarely
 
 pytest_plugins = ["serving"]
 
@@ -25,7 +26,7 @@ OUTSIDE_DATA = Path(__file__).parents[2] / "shared" / "data"
 def pytest_collection_finish():
     """Left alone, Python spends a sixth of the heavier tests' time looking for garbage."""
     gc.freeze()
-    gc.set_threshold(200_000, 20, 20)
+    collect_rarely()
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,8 @@ from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
+from oddsmith.garbage import collect_rarely
+
 
 @contextmanager
 def pool(workers: int) -> Iterator[Executor]:
@@ -38,5 +40,6 @@ def _serve(lifeline: Connection) -> None:
             lifeline.recv_bytes()
         os._exit(1)
 
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

@@ -15,6 +15,7 @@ import oddsmith
 from oddsmith.cli.printing import CommandLine, print_result
 from oddsmith.errors import OddsmithError
 from oddsmith.front import asking
+from oddsmith.garbage import collect_rarely
 from oddsmith.report.output.streams import open_closed_streams
 from oddsmith.words import without_control_codes
 
@@ -95,8 +96,7 @@ def main(arguments: list[str] | None = None) -> None:
         f" {each}" if re.match(r"-[^-a-z]|-(?:d[\d%{(f]|m..\()", each) else each for each in given
     ]
     if arguments is None:
-        # A command is short and makes few cycles; collecting them would take a tenth of its time.
-        gc.set_threshold(200_000, 20, 20)
+        collect_rarely()
         atexit.register(gc.freeze)
     try:
         _run(given)

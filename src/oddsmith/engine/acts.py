@@ -51,7 +51,7 @@ def triggered(rules: Rules, when: Trigger, me: Parts) -> Blow:
 def begin(rules: Rules, clock: Clock, me: Parts, dice: Dice) -> tuple[bool, Parts]:
     view = rules.view("begin", "me", me)
     may_act, changes = rules.begin(clock, view, dice)
-    me = _changed(me, changes, view, "begin")
+    me = me._replace(**_changed_parts(changes, view, "begin"))
     return may_act and not me.out, me
 
 
@@ -64,18 +64,22 @@ def land(rules: Rules, effects: Effects, me: Parts, dice: Dice) -> tuple[Parts, 
     marks = 0
     effects = _owed(rules, effects) if me.out else still_due(effects, False, False)
     while effects:
-        after, marked, avoided = land_one(rules, effects[0], me, dice)
+        view = rules.view(effects[0].rule, "me", me)
+        changes, marked, avoided = land_one(rules, effects[0], view, dice)
+        after = me._replace(**changes) if changes else me
         effects = still_due(effects[1 + avoided :], me.out, after.out)
         me, marks = after, marks + marked
     return me, marks
 
 
-def land_one(rules: Rules, effect: Effect, me: Parts, dice: Dice) -> tuple[Parts, int, int]:
-    """Land one effect. Gives the creature, its new marks, and how many later effects it avoids."""
-    view = rules.view(effect.rule, "me", me)
+def land_one(rules: Rules, effect: Effect, view: Parts, dice: Dice) -> tuple[Changes, int, int]:
+    """Land one effect on a creature, as its rule sees it.
+
+    Gives the parts that change, the new marks, and how many later effects it avoids.
+    """
     changes = getattr(rules, effect.rule)(view, effect.amount, dice)
-    after = _changed(me, changes, view, effect.rule)
-    return after, 1 if changes.get("mark") else 0, changes.get("avoid", 0)
+    parts = _changed_parts(changes, view, effect.rule)
+    return parts, 1 if changes.get("mark") else 0, changes.get("avoid", 0)
 
 
 def still_due(effects: Effects, was_out: bool, is_out: bool) -> Effects:
@@ -157,18 +161,16 @@ def left(rules: Rules, me: Parts) -> dict[str, float]:
     return dict(rules.left(rules.view("left", "me", me)))
 
 
-def _changed(me: Parts, changes: Changes, view: Parts, rule: str) -> Parts:
+def _changed_parts(changes: Changes, view: Parts, rule: str) -> Changes:
     if not isinstance(changes, dict):
         raise RuleError(f"The rule {rule} must return a dict of changed parts, not {changes!r}.")
-    if not changes:
-        return me
-    values = list(me)
+    parts = {}
     for name, value in changes.items():
         if name in view._fields or name == "out":
-            values[me._fields.index(name)] = value
+            parts[name] = value
         elif name not in ("mark", "avoid"):
             raise RuleError(
                 f"The rule {rule} changes '{name}', which it did not declare. "
                 f'Put @reads(me="{name}") above it.'
             )
-    return me._make(values)
+    return parts

@@ -87,11 +87,12 @@ class Chances:
         """An effect's outcomes, each with its marks and how many later effects it avoids."""
 
         def landed(dice: Dice) -> tuple[Difference, int, int]:
-            after, marks, avoided = acts.land_one(self.rules, effect, me, dice)
-            return _difference(me, after), marks, avoided
+            changes, marks, avoided = acts.land_one(self.rules, effect, view, dice)
+            placed = zip(map(me._fields.index, changes), changes.values(), strict=True)
+            return tuple(sorted([it for it in placed if me[it[0]] != it[1]])), marks, avoided
 
-        key = (effect, me.out, self.rules.view(effect.rule, "me", me))
-        return self._remembered(key, lambda: _listed(landed))
+        view = self.rules.view(effect.rule, "me", me)
+        return self._remembered((effect, me.out, view), lambda: _listed(landed))
 
     def withdrawal(self, me: Parts) -> Difference:
         return _difference(me, acts.withdraw(self.rules, me))
@@ -146,8 +147,6 @@ def altered(me: Parts, difference: Difference) -> Parts:
 
 
 def _difference(before: Parts, after: Parts) -> Difference:
-    if after is before:
-        return ()
     return tuple(compress(enumerate(after), map(ne, after, before)))
 
 

@@ -90,9 +90,11 @@ def doubts_of(judge: Judge, a: Sequence[Member], b: Sequence[Member], tally: Tal
     def play(sides: Sides) -> Odds:
         if not sides[Side.B]:
             return _NO_FIGHT
-        return odds_of(Judge(judge.rules, line_up(judge.rules, *sides), method).tally())
+        like = judge if sides is guessed else None
+        return odds_of(Judge(judge.rules, line_up(judge.rules, *sides), method, like).tally())
 
-    return weigh(judge.rules, (a, b), play, odds_of(tally))
+    guessed = a, b
+    return weigh(judge.rules, guessed, play, odds_of(tally))
 
 
 def doubts_by_encounter(night: Night, party: Sequence[Member], foes: Sides) -> list[Doubts]:

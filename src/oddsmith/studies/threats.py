@@ -13,7 +13,7 @@ from oddsmith.engine.fight import MOST_A_SIDE, Member, line_up
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError
 from oddsmith.lab.judge import Judge, Method
-from oddsmith.lab.kernels.running import cores
+from oddsmith.lab.kernels.running import cores, on_one_core
 from oddsmith.lab.simulator.sampler import Progress
 from oddsmith.lab.tally import Tally
 from oddsmith.studies.bouts import packed, unpacked
@@ -66,7 +66,7 @@ def judge_all(
         return found
     batches = [left[at : at + _BATCH] for at in range(0, len(left), _BATCH)]
     done: dict[int, list[Threat]] = {}
-    with processes.pool(cores() - 1) as pool:
+    with processes.pool(cores() - 1) as pool, on_one_core():
         job = partial(_in_a_worker, packed(rules), party, method)
         sent = [pool.submit(job, batch) for batch in batches]
         # This process is ready at once, so it takes batches from the far end.

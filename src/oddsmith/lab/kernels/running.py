@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib import import_module
 from typing import TypeVar, cast
 
@@ -25,6 +26,7 @@ _LOADING = threading.Lock()
 _loaded: dict[Kernel, Kernel] = {}
 _failures: list[str] = []
 _samples: list[dict[Kernel, Arguments]] = []
+_is_sharing_cores = ContextVar("is_sharing_cores", default=False)
 
 
 class Runner:
@@ -97,7 +99,19 @@ def notes() -> list[str]:
     ]
 
 
+@contextmanager
+def on_one_core() -> Iterator[None]:
+    """Meanwhile kernels keep to one thread, since workers have the other cores."""
+    token = _is_sharing_cores.set(True)
+    try:
+        yield
+    finally:
+        _is_sharing_cores.reset(token)
+
+
 def cores() -> int:
+    if _is_sharing_cores.get():
+        return 1
     if wanted := os.environ.get("ODDSMITH_THREADS"):
         return whole(wanted, 1, 1024, "ODDSMITH_THREADS")
     affinity = getattr(os, "sched_getaffinity", None)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from oddsmith.engine import fates
 from oddsmith.lab.kernels.source import Array, inlined
-from oddsmith.lab.tables.index import KEY, Index, has_key, record_of
+from oddsmith.lab.tables.index import KEY, Index, has_key, record_of, scattered
 
 KIND, BENCHED = 1023, 1 << 11
 OUT, DEAD, DYING, FLED = fates.OUT, fates.DEAD, fates.DYING, fates.FLED
@@ -64,7 +64,8 @@ class Book(NamedTuple):
     rows: Index
     reals: Array
     masks: Array
-    # How many look-ups have failed, then the key of each, while there is room.
+    # How many look-ups have failed, then MOST_LACKS places for their keys. A key's place is its
+    # hash, so that it is listed once. One that is overwritten will be asked for again.
     lacks: Array
 
 
@@ -74,10 +75,8 @@ def find(book: Book, topic: int, number: int, x: int, y: int) -> int:
     tag = topic + TOPICS * number
     row = record_of(book.rows, tag, x, y)
     if row == 0:
-        lacks = book.lacks
-        if lacks[0] < MOST_LACKS:
-            at = 1 + KEY * lacks[0]
-            lacks[at], lacks[at + 1], lacks[at + 2] = tag, x, y
+        lacks, at = book.lacks, 1 + KEY * (scattered(tag, x, y) & (MOST_LACKS - 1))
+        lacks[at], lacks[at + 1], lacks[at + 2] = tag, x, y
         lacks[0] += 1
     return row
 

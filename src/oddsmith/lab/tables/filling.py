@@ -151,8 +151,10 @@ class Tables:
         """Enumerate every row that kernels found lacking in these books."""
         wanted: dict[Key, None] = {}
         for book in books:
-            lacks = book.lacks[1 : 1 + KEY * min(book.lacks[0], layout.MOST_LACKS)].tolist()
-            wanted.update(dict.fromkeys(zip(lacks[::3], lacks[1::3], lacks[2::3], strict=True)))
+            places = book.lacks[1:].reshape(-1, KEY)
+            wanted.update(dict.fromkeys(map(tuple, places[places[:, 0] != 0].tolist())))
+        if not wanted:
+            return
         self._spent += sum(map(self._cost, wanted))
         if self._spent > ROW_BUDGET:
             raise OverBudgetError(f"its tables need over {ROW_BUDGET:,} rows")

@@ -22,10 +22,16 @@ def has_key(cells: Array, at: int, tag: int, x: int, y: int) -> bool:
 
 
 @inlined
+def scattered(tag: int, x: int, y: int) -> int:
+    """A key's hash, of 26 bits."""
+    return wrapped(x ^ wrapped(y, _MIXER, tag * _TAG_MIXER), _SCATTERER, 0) >> 37
+
+
+@inlined
 def slot_of(index: Index, tag: int, x: int, y: int) -> int:
     """The slot that has this key, or the empty one where it belongs."""
     slots, last, cells = index
-    slot = (wrapped(x ^ wrapped(y, _MIXER, tag * _TAG_MIXER), _SCATTERER, 0) >> 37) & last
+    slot = scattered(tag, x, y) & last
     while not has_key(cells, slots[slot], tag, x, y) and slots[slot]:
         slot = (slot + 1) & last
     return slot

@@ -36,8 +36,7 @@ class Rows:
         return len(self._starts)
 
     def book(self, masks: Array) -> Book:
-        lacks = np.empty(1 + KEY * MOST_LACKS, np.int64)
-        lacks[0] = 0
+        lacks = np.zeros(1 + KEY * MOST_LACKS, np.int64)
         rows = Index(self._slots, len(self._slots) - 1, self._cells)
         return Book(rows, self._reals, masks, lacks)
 
