@@ -5,7 +5,7 @@ import os
 import resource
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from timing import HERE, ODDSMITH, RIVALS, agree, duration, output, table, timed
@@ -58,33 +58,30 @@ def ours(job: str, size: int, threads: str = "") -> dict:
     return json.loads(output(sys.executable, __file__, job, size))
 
 
+def race(work: str, job: tuple, rival: str, theirs: Callable[[], dict], within: float) -> list[str]:
+    """By turns, so that both meet the same machine."""
+    runs = [(ours(*job), theirs()) for _ in range(RUNS)]
+    mine, other = (min(each, key=lambda run: run["seconds"]) for each in zip(*runs, strict=True))
+    agree(work, mine["win"], other["win"], within)
+    ratio = f"{other['seconds'] / mine['seconds']:.0f}x"
+    return [work, duration(mine["seconds"]), rival, duration(other["seconds"]), ratio]
+
+
 def against_rivals() -> Iterator[list[str]]:
     from rivals import icepool_duel, plain_loop
 
-    def row(work: str, rival: str, mine: dict, seconds: float) -> list[str]:
-        ratio = f"{seconds / mine['seconds']:.0f}x"
-        return [
-            work,
-            duration(mine["seconds"]),
-            f"{mine['mb']} MB",
-            rival,
-            duration(seconds),
-            ratio,
-        ]
+    def here(work: Callable[[], float]) -> Callable[[], dict]:
+        return lambda: dict(zip(("seconds", "win"), timed(work), strict=True))
 
-    mine = ours("fixed", 1)
-    seconds, win = timed(lambda: icepool_duel((24, 3, 18, 10), (30, 3, 18, 12)), RUNS)
-    agree("the fixed duel", mine["win"], win, 1e-9)
-    yield row("Fixed duel", "icepool", mine, seconds)
-    mine = ours("best", 30)
-    runs = (output(RIVALS, HERE / "paynt_duel.py", 30, 31) for _ in range(RUNS))
-    theirs = min((json.loads(run.splitlines()[-1]) for run in runs), key=lambda run: run["seconds"])
-    agree("best play", mine["win"], theirs["win"], 1e-5)
-    yield row("Best play", f"paynt ({theirs['states']:,} states)", mine, theirs["seconds"])
-    mine = ours("group", 2_000_000, threads="1")
-    seconds, win = timed(lambda: plain_loop(2_000_000), RUNS)
-    agree("4 against 4", mine["win"], win, 0.002)
-    yield row("4 against 4, 2,000,000 fights, one core", "plain Python", mine, seconds)
+    def paynt() -> dict:
+        return json.loads(output(RIVALS, HERE / "paynt_duel.py", 30, 31).splitlines()[-1])
+
+    icepool = here(lambda: icepool_duel((24, 3, 18, 10), (30, 3, 18, 12)))
+    yield race("Fixed duel", ("fixed", 1), "icepool", icepool, 1e-9)
+    yield race("Best play", ("best", 30), "paynt", paynt, 1e-5)
+    many = "4 against 4, 2,000,000 fights, one core"
+    loop = here(lambda: plain_loop(2_000_000))
+    yield race(many, ("group", 2_000_000, "1"), "plain Python", loop, 0.002)
 
 
 def at_scale() -> Iterator[list[str]]:
@@ -125,6 +122,6 @@ if __name__ == "__main__":
     if sys.argv[1:]:
         measure(sys.argv[1], int(sys.argv[2]))
     else:
-        table(("Work", "Oddsmith", "Peak memory", "Rival", "Its time", "Ratio"), against_rivals())
+        table(("Work", "Oddsmith", "Rival", "Its time", "Ratio"), against_rivals())
         table(("Work", "Size", "Time", "Each", "Peak memory"), at_scale())
         table(("Whole command", "Time"), from_cold())

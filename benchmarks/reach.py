@@ -1,16 +1,11 @@
-"""How far the lab reaches: the first command, random duels from the dex, and large mixed fights."""
+"""How far the lab reaches: random duels from the dex, and large sides."""
 
-import compileall
 import json
 import multiprocessing
 import os
 import random
 import resource
-import shutil
-import sys
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import median
 
 from timing import ODDSMITH, agree, duration, output, table, timed
@@ -22,23 +17,6 @@ from oddsmith.lab.simulator.refereed import RefereePlayer
 from oddsmith.lab.simulator.sampler import sample
 
 DUELS, AS_COMMANDS = 200, 21
-
-
-def first_command() -> Iterator[list[str]]:
-    with tempfile.TemporaryDirectory() as folder:
-        package, uncached = Path(folder, "oddsmith"), shutil.ignore_patterns("__pycache__")
-        shutil.copytree(Path(oddsmith.__file__).parent, package, ignore=uncached)
-        compileall.compile_dir(package, quiet=1)  # as pip does
-        os.environ["PYTHONPATH"] = folder
-        plain, _ = timed(lambda: output(ODDSMITH, "fight", "Wolf", "vs", "Poacher"), 5)
-        demo = ("fight", "Pikachu", "vs", "Spearow", "--json")
-        seconds, printed = timed(lambda: output(ODDSMITH, *demo), 5)
-        del os.environ["PYTHONPATH"]
-        if any(package.rglob("*.nbi")):
-            sys.exit("The first command compiled something.")
-    compiled = oddsmith.fight("Pikachu", "Spearow")
-    agree("the first command", json.loads(printed)["edge"], compiled.edge, 1e-9)
-    yield [duration(seconds), duration(plain), f"{seconds / plain:.1f} times as long"]
 
 
 def dex_duel(pair: list[str]) -> tuple[float, int, bool]:
@@ -88,8 +66,23 @@ def mixed_sides() -> Iterator[list[str]]:
         yield [str(size), duration(seconds), duration(seconds / size)]
 
 
+def able_sides() -> Iterator[list[str]]:
+    """Both sizes play as many fights, or the lopsided one would stop sooner."""
+    os.environ["ODDSMITH_THREADS"] = ""
+    sides, fights = (
+        ("Wolf + bite (30% poisoned)", "Poacher + potion (heals d6, ally, once)"),
+        10_000,
+    )
+    times = []
+    for size in (20, 200):
+        a, b = (f"{size}x {each}" for each in sides)
+        command = ("fight", a, "vs", b, "--fights", fights, "--seed", 1)
+        times.append(timed(lambda command=command: output(ODDSMITH, *command), 2)[0])
+        yield [str(size), f"{fights:,}", duration(times[-1]), f"{times[-1] / times[0]:.1f}"]
+
+
 if __name__ == "__main__":
     oddsmith.fight("Charizard", "Blastoise", fights=100_000)  # loads every kernel
-    table(("The first Pikachu against Spearow", "Wolf against Poacher", "Ratio"), first_command())
     table(("Solved", "Median", "Longest", "Median command", "Peak memory"), dex_duels())
     table(("Different creatures a side", "Whole command", "For each"), mixed_sides())
+    table(("A side, with abilities", "Fights", "Whole command", "Times as long"), able_sides())

@@ -16,7 +16,7 @@ from timing import duration, spread, table, timed
 
 import oddsmith
 
-ENTRANTS, WARM_UP, RUNS = 60, 20, 2
+ENTRANTS, WARM_UP, RUNS = 40, 12, 2
 # Local workers are given these. Without them, a lone Dask worker starts a thread for every core.
 ONE_THREAD = {"ODDSMITH_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 DASK = str(Path(sys.executable).with_name("dask"))

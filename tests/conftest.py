@@ -1,5 +1,6 @@
 import gc
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,11 @@ def pytest_collection_finish():
     """Left alone, Python spends a sixth of the heavier tests' time looking for garbage."""
     gc.freeze()
     collect_rarely()
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since the browser's tests are mostly waiting."""
+    return os.cpu_count() + 1
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +16,7 @@ import pytest
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
-from oddsmith.web.server import application
+from oddsmith.web.server import application, listening
 
 # In milliseconds. It only guards against a hang.
 PATIENCE = 1000 * int(os.environ.get("ODDSMITH_BROWSER_SECONDS", "120"))
@@ -97,7 +96,7 @@ def client(address):
 def serving_in_this_process(links=None):
     """So that a test can patch it. It gives the address."""
     server = uvicorn.Server(uvicorn.Config(application(links), log_config=None, ws="none"))
-    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(1) as thread:
+    with listening("127.0.0.1", [0]) as listener, ThreadPoolExecutor(1) as thread:
         thread.submit(server.run, [listener])
         try:
             yield f"http://127.0.0.1:{listener.getsockname()[1]}"

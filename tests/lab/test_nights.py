@@ -23,7 +23,8 @@ def fights(request, monkeypatch):
     if request.param == "kernel":
         return 40_000
     monkeypatch.setattr(filling, "ROW_BUDGET", 5)
-    # A verdict also plays the eight other pairs of targeting choices, which no test here reads.
+    # A verdict also tries other targets and fewer moves, which no test here reads.
+    monkeypatch.setattr("oddsmith.lab.judge._FEWEST_IN_A_TRIAL", 100)
     monkeypatch.setattr("oddsmith.lab.judge._FOR_A_COMPARISON", 10)
     return 800
 

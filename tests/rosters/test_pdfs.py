@@ -13,7 +13,7 @@ import oddsmith
 from oddsmith import OddsmithError
 from oddsmith.rosters.formats import pdf_pages
 
-pytestmark = pytest.mark.xdist_group("web")
+pytestmark = pytest.mark.xdist_group("pdfs")
 
 BOOK = """# The Drowned Mill
 

@@ -9,13 +9,14 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from serving import serving
 
-pytestmark = pytest.mark.xdist_group("web")
+pytestmark = pytest.mark.xdist_group("lab_pages")
 
 MILL = "# Mill\n## 1. Yard\nMiller: 6 HP, 14 STR, flail (d8)\n2x Cur: 3 HP, 8 STR, bite (d6)\n"
 
 
 def settle(page):
-    expect(page.locator("html[aria-busy=false]")).to_have_count(1)
+    # This looks at every frame, where `expect` soon looks only once a second.
+    page.wait_for_function("() => document.documentElement.ariaBusy === 'false'")
     return page
 
 

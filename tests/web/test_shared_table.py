@@ -17,7 +17,7 @@ from oddsmith.web.server import application
 from oddsmith.web.sharing import Links
 from oddsmith.web.table import table_api, table_pages
 
-pytestmark = pytest.mark.xdist_group("web")
+pytestmark = pytest.mark.xdist_group("shared_table")
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 ROUTES = {

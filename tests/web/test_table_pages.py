@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 from serving import client_at, sharing
 
-pytestmark = pytest.mark.xdist_group("web")
+pytestmark = pytest.mark.xdist_group("table_pages")
 
 STURDY = {"a": "Ann: 90 HP, axe (d8)\nBo: 90 HP, bow (d6)", "b": "2x Orc: 90 HP, club (d6)"}
 MOMENTS = (datetime(2030, 1, 1) + timedelta(minutes=n) for n in count())

@@ -4,6 +4,7 @@ import json
 import mimetypes
 import os
 import re
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -22,6 +23,7 @@ from oddsmith.web import workers
 from oddsmith.web.forms import editor
 from oddsmith.web.forms.form import Form
 from oddsmith.web.forms.lineups import Lineup
+from oddsmith.web.server import listening
 
 DUEL = {"name": "demo", "a": "Pikachu", "b": "Spearow", "options": {"first": "b"}}
 
@@ -386,3 +388,10 @@ def test_two_of_a_team_are_two_trainers_as_on_the_command_line():
     teams = [member.team for member in Lineup(form, "a").members(resolver)]
     assert teams == [member.team for member in resolver.side([team] * 3)]
     assert len(set(teams)) == 3
+
+
+def test_a_reply_is_sent_without_waiting_to_fill_a_packet():
+    with listening("127.0.0.1", [0]) as listener, socket.create_connection(listener.getsockname()):
+        accepted, _ = listener.accept()
+        with accepted:
+            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

@@ -81,7 +81,7 @@ def serve(
         raise OddsmithError("--host is the address to share the table on, so it needs --share.")
     links = kept_links(_address(host) if host else EVERY_ADDRESS) if share else Links()
     usual = (links.port or USUAL_PORT, 0)
-    listener = _listening(
+    listener = listening(
         links.host, usual if port is None else [within(port, 0, 65535, "The port")]
     )
     last_port, links.port = links.port, listener.getsockname()[1]
@@ -114,12 +114,16 @@ def _address(host: str) -> str:
         ) from None
 
 
-def _listening(host: str, ports: Sequence[int]) -> socket.socket:
+def listening(host: str, ports: Sequence[int]) -> socket.socket:
     for port in ports:
         try:
-            return socket.create_server((host, port), backlog=256)
+            listener = socket.create_server((host, port), backlog=256)
         except OSError as error:
             cause = os.strerror(error.errno or 0).lower()
+        else:
+            # asyncio leaves this unset on such a socket, and each reply would then wait 40 ms.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+            return listener
     raise OddsmithError(
         f"Port {port} of {host} cannot be used: {cause}. Choose another with --port or --host."
     )
