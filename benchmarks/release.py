@@ -62,17 +62,36 @@ def against_the_release(folder: Path) -> Iterator[list[str]]:
     same = ("-m", "oddsmith", *LARGE["group"], "--set", "targets=random", "--json")
     agree("4 against 4", *(json.loads(python(it, *same))["win"] for it in (NOW, OLD)), 0.01)
     yield side_by_side("Four against four", LARGE["group"], 2 * RUNS)
+    yield from the_rivals_fights()
+    yield dex_duels(folder)
+
+
+def the_rivals_fights() -> Iterator[list[str]]:
+    jobs = {"fixed": ("Fixed duel", 1), "best": ("Best play", 30), "group": ("Sampling", 2_000_000)}
+    for job, (name, size) in jobs.items():
+        runs = [
+            [json.loads(python(it, HERE / "fights.py", job, size)) for it in (NOW, OLD)]
+            for _ in range(RUNS)
+        ]
+        agree(name, *(run["win"] for run in runs[0]), 1e-6)
+        now, old = (min(run["seconds"] for run in each) for each in zip(*runs, strict=True))
+        yield [name, duration(now), duration(old), f"{now / old:.2f}"]
+
+
+def dex_duels(folder: Path) -> list[str]:
     names = random.Random(1).sample(
         sorted(it.name for it in oddsmith.dex(limit=None).creatures), 2 * DUELS
     )
     shown = python(OLD, "-m", "oddsmith", "show", *(f"{name}[]" for name in names), "--json")
     lines = [each["line"] for each in json.loads(shown)["creatures"]]
     (folder / "duels").write_text(json.dumps(list(zip(lines[::2], lines[1::2], strict=True))))
-    now, old = (json.loads(python(it, HERE / "solve.py", folder / "duels")) for it in (NOW, OLD))
+    turns = (NOW, OLD, OLD, NOW)
+    runs = [json.loads(python(it, HERE / "solve.py", folder / "duels")) for it in turns]
+    now, old = list(map(min, runs[0], runs[3])), list(map(min, runs[1], runs[2]))
     alike = sum(abs(ours[1] - theirs[1]) < 0.002 for ours, theirs in zip(now, old, strict=True))
     ours, theirs = (median(seconds for seconds, _ in each) for each in (now, old))
     name = f"The median of {DUELS} dex duels, of which {alike} have the same edge"
-    yield [name, duration(ours), duration(theirs), f"{ours / theirs:.2f}"]
+    return [name, duration(ours), duration(theirs), f"{ours / theirs:.2f}"]
 
 
 def after_installing(folder: Path) -> Iterator[list[str]]:

@@ -51,7 +51,8 @@ def triggered(rules: Rules, when: Trigger, me: Parts) -> Blow:
 def begin(rules: Rules, clock: Clock, me: Parts, dice: Dice) -> tuple[bool, Parts]:
     view = rules.view("begin", "me", me)
     may_act, changes = rules.begin(clock, view, dice)
-    me = me._replace(**_changed_parts(changes, view, "begin"))
+    changes = _changed_parts(changes, view, "begin")
+    me = me._replace(**changes) if changes else me
     return may_act and not me.out, me
 
 
