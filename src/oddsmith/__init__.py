@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from oddsmith.api.fights import fight
     from oddsmith.api.odds import compare, odds
     from oddsmith.api.play import party
+    from oddsmith.api.playtesting import handout, results
     from oddsmith.api.prep import delve, prep, roll_up
     from oddsmith.api.reading import rules, show
     from oddsmith.api.rolls import roll
@@ -33,12 +34,14 @@ __all__ = [
     "dex",
     "fight",
     "goals",
+    "handout",
     "kit",
     "library",
     "odds",
     "ogres",
     "party",
     "prep",
+    "results",
     "roll",
     "roll_up",
     "rules",
@@ -56,6 +59,7 @@ _HOMES = {
     "api.odds": "compare odds",
     "api.rolls": "roll",
     "api.play": "party",
+    "api.playtesting": "handout results",
     "api.stat_blocks": "stat_blocks",
     "api.prep": "delve prep roll_up",
     "api.reading": "rules show",

@@ -1,8 +1,9 @@
 """Say what you want of a fight or of the rules, and get the smallest change that gives it."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from importlib.resources import files as bundled_files
 from itertools import combinations
 from pathlib import Path
@@ -27,16 +28,16 @@ from oddsmith.rosters.written import runs
 from oddsmith.studies import plans
 from oddsmith.studies.goals import reading
 from oddsmith.studies.goals.goal import MEASURES, OF_A_MOVE, OF_ROLLS, Goal, Match, Test, in_fights
-from oddsmith.studies.goals.mending import Tester
+from oddsmith.studies.goals.mending import Assessment, Tester
 from oddsmith.studies.goals.reading import AND, GoalsFile
 from oddsmith.studies.judging import Judging
 from oddsmith.studies.measures import OF_A_FIGHT, Measure, check_known
-from oddsmith.studies.sweep import Running, Sweeper
+from oddsmith.studies.sweep import HERE, Running, Sweeper
 from oddsmith.studies.tuning import Tuner, knobs_of
 from oddsmith.words import look_up
 
 __all__ = ["AND", "MEASURES", "OF_A_FIGHT", "OF_A_MOVE", "OF_ROLLS", "ROLLS", "GoalsFile"]
-_HERE = Running()
+GoalsLike = files.PathLike | Mapping[str, object]
 _MOST_ENTRANTS, _LONGEST_LABEL = 32, 40
 
 
@@ -52,7 +53,7 @@ def tune(
     first: str | None = None,
     policy: str | None = None,
     seed: int = 0,
-    running: Running = _HERE,
+    running: Running = HERE,
     answers: Answers = None,
 ) -> Proposals:
     """A few changes to side B that give what you `want`, such as "somebody_down=33%".
@@ -101,13 +102,13 @@ def _arguments(rules: Rules, side: Sequence[Member]) -> list[str]:
 
 
 def goals(
-    source: files.PathLike | Mapping[str, object],
+    source: GoalsLike,
     *,
     mend: bool = False,
     rules: RulesLike = None,
     options: Options = None,
     seed: int = 0,
-    running: Running = _HERE,
+    running: Running = HERE,
 ) -> Goals:
     """Test the goals in a TOML file, in its text, or in a dict of the same shape.
 
@@ -123,16 +124,22 @@ def goals(
             f"{file.source} lets nothing change, so there is nothing to mend with. "
             'List options under [may_change], as in first = ["a", "b"].'
         )
-    warnings: list[str] = []
+    return goals_report.goals(assess(file, found, mend, seed, running))
+
+
+def assess(
+    file: GoalsFile, rules: Rules, mend: bool = True, seed: int = 0, running: Running = HERE
+) -> Assessment:
+    """Test a file's goals under these rules, and perhaps look for a mend."""
+    tests = _Tests(file, rules)
     with Sweeper(running) as sweeper:
-        tests = _tests(file, found, warnings)
-        tester = Tester(found, file.goals, tests, Judging(sweeper, None, seed))
+        tester = Tester(rules, file.goals, tests.of, Judging(sweeper, None, seed))
         tester.check(file.may_change)
-        mended = tester.mend(file.may_change) if mend else None
-        return goals_report.goals(found, tester.as_they_are(), mended, seed, warnings)
+        mended = tester.mend(file.may_change) if mend and file.may_change else None
+        return Assessment(rules, tester.as_they_are(), mended, seed, tests.warnings)
 
 
-def read_goals(source: files.PathLike | Mapping[str, object]) -> GoalsFile:
+def read_goals(source: GoalsLike) -> GoalsFile:
     if isinstance(source, Mapping):
         return reading.from_document(source, "The goals", {})
     name = os.fspath(of_kind(source, str | os.PathLike, "a goals file, its text or a dict"))
@@ -146,7 +153,7 @@ def starter_goals(rules: RulesLike = None) -> str:
     preset = registry.find_rules(rules).preset
     name = preset if preset in ("ogres", "oddish") else "odd"
     text = (bundled_files("oddsmith.studies.goals") / f"{name}.toml").read_text("utf-8")
-    return text.replace("RULES", preset)
+    return text.replace(f'rules = "{name}"', f'rules = "{preset}"')
 
 
 def goals_as_toml(rules: Rules, document: Mapping[str, object]) -> str:
@@ -162,42 +169,49 @@ def _beside(file: GoalsFile, name: str | None) -> str | None:
     return near if near and files.is_plain_file(near) else name
 
 
-def _tests(file: GoalsFile, own: Rules, warnings: list[str]) -> Callable[[Goal, Rules], Test]:
-    """Only the file's `own` rules add to the warnings, and none that a mend merely tries."""
-    roster = [_beside(file, name) or name for name in file.roster]
+class _Tests:
+    """Makes the test of each goal. Only the `own` rules add to the warnings, and none that a mend
+    merely tries.
+    """
 
-    # Goals with the same options share their rules, and so any fights that they have in common.
-    @cache
-    def with_options(rules: Rules, options: str) -> Rules:
-        return rules.with_options(by_text[options])
+    def __init__(self, file: GoalsFile, own: Rules) -> None:
+        self._file, self._own = file, own
+        self._roster = self._near(file.roster)
+        self._variants = defaultdict[Rules, list[tuple[Mapping[str, object], Rules]]](list)
+        self.warnings: list[str] = []
 
-    by_text = {repr(goal.options): goal.options for goal in file.goals}
+    def of(self, goal: Goal, rules: Rules) -> Test:
+        told = self.warnings if rules.settings == self._own.settings else []
+        with located(goal.place):
+            rules = self._with_options(rules, goal.options)
+            if goal.measure in OF_ROLLS:
+                return in_rolls(goal, rules)
+            return in_fights(goal, rules, list(self._matches(goal, rules, told)))
 
-    def matches(goal: Goal, rules: Rules, warnings: list[str]) -> Iterator[Match]:
-        def near(things: Sequence[str]) -> list[str]:
-            return [_beside(file, name) or name for name in things]
+    def _with_options(self, rules: Rules, options: Mapping[str, object]) -> Rules:
+        """Goals with the same options share their rules, and so any fights in common."""
+        for given, variant in self._variants[rules]:
+            if given == options:
+                return variant
+        variant = rules.with_options(options)
+        self._variants[rules].append((options, variant))
+        return variant
 
+    def _near(self, things: Sequence[str]) -> list[str]:
+        return [_beside(self._file, name) or name for name in things]
+
+    def _matches(self, goal: Goal, rules: Rules, warnings: list[str]) -> Iterator[Match]:
         for a, b in goal.fights:
-            met = gather(near(a), near(b), rules, None, roster)
+            met = gather(self._near(a), self._near(b), rules, None, self._roster)
             warnings.extend(met.warnings)
             yield Match(f"{_called(a, met.a)} against {_called(b, met.b)}", met.a, met.b)
         if goal.roster:
-            met = gather_roster(near(goal.roster), rules, None, roster)
+            met = gather_roster(self._near(goal.roster), rules, None, self._roster)
             warnings.extend(met.warnings)
             entrants = plans.entrants(met.a)
             within(len(entrants), 2, _MOST_ENTRANTS, "The number of creatures in a goal's roster")
             for (one, a_side), (other, b_side) in combinations(entrants.items(), 2):
                 yield Match(f"{one} against {other}", a_side, b_side)
-
-    def test_of(goal: Goal, rules: Rules) -> Test:
-        told = warnings if rules.settings == own.settings else []
-        with located(goal.place):
-            rules = with_options(rules, repr(goal.options))
-            if goal.measure in OF_ROLLS:
-                return in_rolls(goal, rules)
-            return in_fights(goal, rules, list(matches(goal, rules, told)))
-
-    return test_of
 
 
 def _called(things: Sequence[str], side: Sequence[Member]) -> str:

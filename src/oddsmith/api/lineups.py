@@ -78,7 +78,9 @@ class CardReader(Resolver):
             raise UnreadableError(f"How many? Give 1 to {MOST_A_SIDE}, or dice such as d6.")
         return _together([members] * int(count))
 
-    def sides(self, a: str, b: str, party: list[Member] | None) -> Encounter:
+    def sides(
+        self, a: str, b: str, party: list[Member] | None, may_lack_foes: bool = False
+    ) -> Encounter:
         """Two sides from a text each, with any `party` first. An encounter in either gives both."""
         with blamed("a"):
             carried = self.side(party or [])
@@ -94,7 +96,7 @@ class CardReader(Resolver):
             with blamed("a"):
                 ours = self.side(a) if a.strip() or not party else []
             with blamed("b"):
-                theirs = self.side(b)
+                theirs = self.side(b) if b.strip() or not may_lack_foes else []
         ours = carried + ours
         return Encounter(self.rules, ours, theirs, self.warnings([*ours, *theirs]))
 

@@ -4,7 +4,7 @@ Each roll gives its exact odds; or, with `roll` or `faces`, how it went.
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -275,6 +275,8 @@ def calibrate(
 
 
 def playtest(
+    party: Things = (),
+    encounters: Sequence[Things] = (),
     *,
     nights: int | None = None,
     seed: int | None = None,
@@ -282,13 +284,23 @@ def playtest(
     rules: RulesLike = None,
     options: Options = None,
 ) -> "Playtest":
-    """The audit, how often casters backfire, and a party's night, which is sampled."""
-    # The lab is slow to import, and no roll needs it.
-    from oddsmith.playtests.ogres import night
-    from oddsmith.playtests.ogres.playtest import playtest_report
+    """Whether the rules meet the post's aims, and a mend; the audit; and a sampled night.
 
-    odds = TaskChances(ogres_rules(rules, options))
-    return playtest_report(odds, night.sampling(nights, seed, progress))
+    The night is for a `party` against some `encounters`. We have examples of both.
+    """
+    # The lab is slow to import, and no roll needs it.
+    from oddsmith.api.design import assess, read_goals
+    from oddsmith.api.prep import MOST_ENCOUNTERS
+    from oddsmith.playtests.ogres import night
+    from oddsmith.playtests.ogres.playtest import AIMS, playtest_report
+
+    odds, method = TaskChances(ogres_rules(rules, options)), night.sampling(nights, seed, progress)
+    within(len(encounters), 0, MOST_ENCOUNTERS, "The number of encounters")
+    resolver = Resolver(odds.rules)
+    heroes, foes = resolver.side(party) if party else [], [*map(resolver.side, encounters)]
+    played = night.compare_nights(odds, method, heroes, foes)
+    report = playtest_report(odds, assess(read_goals(AIMS), odds.rules), played)
+    return report._after(resolver.warnings([*heroes, *(it for some in foes for it in some)]))
 
 
 def example_sheet() -> str:

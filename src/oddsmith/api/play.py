@@ -20,6 +20,7 @@ from oddsmith.report.fights.verdicts import Verdict
 from oddsmith.rosters.formats import own_toml
 from oddsmith.rosters.resolve import Resolver, Things
 from oddsmith.table import carry_over, journal
+from oddsmith.table.actions import NO_FOE_YET
 from oddsmith.table.seats import Seat
 from oddsmith.table.snapshot import look, playable
 
@@ -68,6 +69,8 @@ def odds_from_here(
     snapshot = playable(look(name), coded)
     fight, seat = snapshot.live.fight, snapshot.seat(device)
     seat.check_sees_odds()
+    if snapshot.live.is_a_scene:
+        raise IllegalMoveError(NO_FOE_YET)
     if fight.winner is not None:
         raise IllegalMoveError(f"The fight is over: side {fight.winner.name} won.")
     assert fight.clock is not None

@@ -38,8 +38,8 @@ class Encounter(NamedTuple):
     b: list[Member]
     warnings: list[str]
 
-    def line_up(self) -> Fight:
-        return line_up(self.rules, self.a, self.b)
+    def line_up(self, may_lack_foes: bool = False) -> Fight:
+        return line_up(self.rules, self.a, self.b, may_lack_foes=may_lack_foes)
 
     def warnings_at_the_table(self) -> list[str]:
         """A live fight asks no questions, so it tells of the guesses that it plays."""
@@ -55,6 +55,7 @@ def gather(
     first: str | None = None,
     as_written: bool = False,
     answers: Answers = None,
+    may_lack_foes: bool = False,
 ) -> Encounter:
     """Read the rules and both sides; or with no `b`, the encounter that `a` holds or names."""
 
@@ -66,6 +67,8 @@ def gather(
             sides = resolver.side(ours), resolver.side(theirs)
         elif len(each(ours)) == 1 and (encounter := resolver.encounter(each(ours)[0])):
             sides = encounter
+        elif may_lack_foes:
+            sides = resolver.side(ours), []
         else:
             resolver.side(ours)  # an encounter with a fault in it is told so
             raise UnreadableError(

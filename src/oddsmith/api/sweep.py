@@ -8,6 +8,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from oddsmith import registry
+from oddsmith.api.design import GoalsLike, assess, read_goals
 from oddsmith.api.reading import Encounter, SideLike, gather, gather_roster, is_encounter
 from oddsmith.engine.fight import Member, distinct_names
 from oddsmith.engine.rules import Rules
@@ -17,7 +18,7 @@ from oddsmith.front import Argument, hint
 from oddsmith.games.odd.signatures import is_odd
 from oddsmith.lab.judge import Method
 from oddsmith.playtests.oddish import study
-from oddsmith.playtests.oddish.report import PlaytestReport, playtest_report
+from oddsmith.playtests.oddish.report import AIMS, PlaytestReport, playtest_report
 from oddsmith.registry import Options, RulesLike
 from oddsmith.report.company import company
 from oddsmith.report.sweeps.comparisons import MOST_FOES, comparison
@@ -28,12 +29,11 @@ from oddsmith.rosters.resolve import Things
 from oddsmith.studies import plans
 from oddsmith.studies.bouts import Bout
 from oddsmith.studies.dials import Dial, Sides, can_vary, read_dial, varied
-from oddsmith.studies.sweep import Running
+from oddsmith.studies.sweep import HERE, Running
 from oddsmith.studies.trial import Trial, each_undone, one_policy
 from oddsmith.words import listed
 
 __all__ = ["Running", "compare", "playtest", "round_robin", "vary"]
-_HERE = Running()
 _MOST_NAMED = 8
 _FEW, _LEVELS = (1, 6, 1), (5, 35, 10)
 
@@ -47,7 +47,7 @@ def round_robin(
     policy: str | None = None,
     fights: int | None = None,
     seed: int = 0,
-    running: Running = _HERE,
+    running: Running = HERE,
 ) -> Sweep:
     """Rank creatures, or several teams, by fighting every ordered pair."""
     method = Method((policy, policy), fights, seed)
@@ -71,7 +71,7 @@ def vary(
     policy: str | None = None,
     fights: int | None = None,
     seed: int = 0,
-    running: Running = _HERE,
+    running: Running = HERE,
 ) -> Sweep:
     """One fight under every combination of values.
 
@@ -120,7 +120,7 @@ def compare(
     policy: str | None = None,
     fights: int | None = None,
     seed: int = 0,
-    running: Running = _HERE,
+    running: Running = HERE,
 ) -> Sweep:
     """One fight, or with no `b` a round robin, under two sets of rules.
 
@@ -171,14 +171,20 @@ def playtest(
     *,
     rules: RulesLike = None,
     options: Options = None,
-    running: Running = _HERE,
+    goals: GoalsLike | None = None,
+    running: Running = HERE,
 ) -> PlaytestReport:
-    """The playtest of Into the Oddish, for these creatures or the starter roster."""
+    """The playtest of Into the Oddish, for these creatures or the starter roster.
+
+    Its answer goes by a file of `goals`, or else by the post's own aims.
+    """
     met = gather_roster(things, rules, options, None)
     if not is_odd(met.rules):
         raise OddsmithError(f"This playtest is for oddish, odd and cairn, not {met.rules.preset}.")
+    aims = assess(read_goals(goals or AIMS), met.rules, running=running)
     found = study.playtest(met.rules, met.a, running)
-    return playtest_report(found, met.rules, met.warnings)._titled("A playtest of Into the Oddish")
+    report = playtest_report(found, aims, goals is None, met.warnings)
+    return report._titled("A playtest of Into the Oddish")
 
 
 def _old_rules(new: Rules, against: RulesLike, options: Options) -> tuple[Rules, Options]:

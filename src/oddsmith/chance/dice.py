@@ -7,6 +7,7 @@ from typing import Literal, TypeVar
 
 T = TypeVar("T", bound=Hashable)
 Throw = int | Callable[["Dice"], int]
+Attempt = Callable[["Dice"], bool]
 Role = Literal["actor", "target"]
 
 
@@ -71,6 +72,24 @@ class Dice(ABC):
 
     def claim(self, effect: str) -> None:  # noqa: B027
         """Make the creature that is acting the owner of an effect on its target."""
+
+    def attempt(self, kind: str, throw: Attempt, baseline: Attempt | None = None) -> bool:
+        """Just `throw(dice)`, for a roll that succeeds or fails. A live table counts it."""
+        succeeded = bool(throw(self))
+        self.attempted(kind, succeeded, throw, baseline)
+        return succeeded
+
+    def attempted(  # noqa: B027
+        self, kind: str, succeeded: bool, again: Attempt, baseline: Attempt | None = None
+    ) -> None:
+        """Count a roll that has been made, for a playtest's results.
+
+        `again` is the same roll, which gives its chance; and `baseline` is that roll under the
+        rules that the game is compared with.
+        """
+
+    def count(self, what: str, detail: str = "", amount: int = 1) -> None:  # noqa: B027
+        """Count one of a game's `counts`, such as a miss, for a playtest's results."""
 
     def say(self, text: str, public: str = "") -> None:  # noqa: B027
         """Tell the story. The text follows the name of the creature concerned.

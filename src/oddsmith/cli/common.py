@@ -139,10 +139,10 @@ class Carried:
             return *sides(words), chosen
         from oddsmith.api.play import party, rules_after
 
-        a, b = sides(words[words[0].lower() == "vs" :])
+        a, b = sides(words[words[0].lower() == "vs" :]) if words else (None, None)
         carried = party(self.last, "week" if self.week else "short" if self.rest else "none")
         chosen["rules"] = rules_after(self.last, chosen["rules"])
-        return ([*carried, *a], b, chosen) if b else (carried, a, chosen)
+        return ([*carried, *a], b, chosen) if a and b else (carried, a, chosen)
 
 
 @dataclass

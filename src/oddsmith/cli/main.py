@@ -33,7 +33,7 @@ _MODULES = {
     "web": "serve",
     "design": "tune goals",
     "sweeps": "sweep",
-    "reports": "report",
+    "reports": "report handout",
 }
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

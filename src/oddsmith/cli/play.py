@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+import oddsmith
 from oddsmith import files
 from oddsmith.cli import common as c
 from oddsmith.cli.progress import progress
@@ -16,6 +17,7 @@ from oddsmith.report import scenes
 from oddsmith.table import exchange, session
 from oddsmith.table.actions import Action
 from oddsmith.table.live import DiceInput
+from oddsmith.table.playtest import remarks
 from oddsmith.table.snapshot import look
 
 app = Typer()
@@ -58,19 +60,23 @@ def new(
     party: c.Carried,
     out: c.Printed,
     name: Name,
-    sides: c.Sides,
+    sides: Annotated[
+        list[str] | None,
+        Argument(metavar="A... [vs B...]", help="Names, stat lines or files."),
+    ] = None,
     first: c.First = None,
     roster: c.Roster = None,
     faces: c.Faces = None,
     seed: c.Seed = None,
 ) -> None:
-    """Start a fight."""
+    """Start a fight; or with no vs, a scene that has no foe yet."""
     from oddsmith.api.reading import gather
 
-    a, b, chosen = party.sides(sides, rules)
-    met = gather(a, b, **chosen, roster=roster, first=first)
+    a, b, chosen = party.sides(sides or [], rules)
+    met = gather(a, b, **chosen, roster=roster, first=first, may_lack_foes=True)
     last = look(party.last) if party.last else None
-    snapshot = session.start(name, met.rules, met.line_up(), DiceInput(faces, seed), last)
+    line_up = met.line_up(may_lack_foes=True)
+    snapshot = session.start(name, met.rules, line_up, DiceInput(faces, seed), last)
     out.emit(scenes.scene(snapshot, met.warnings_at_the_table()))
 
 
@@ -284,6 +290,32 @@ def delete(out: c.Printed, name: Name) -> None:
 def log(out: c.Printed, name: Name, file: Out = None) -> None:
     """Write the fight out as a readable log."""
     out.emit_or_write("log", scenes.log(look(name, story=-1)), file)
+
+
+@c.command(group)
+def results(
+    out: c.Charted,
+    names: Annotated[
+        list[str] | None, Argument(help="Fights and scenes. By default, all that are saved.")
+    ] = None,
+    python: Coded = None,
+) -> None:
+    """Sum the rolls of a playtest, beside what was expected of them."""
+    out.emit(oddsmith.results(*names or (), rules=coded(python)))
+
+
+@c.command(group)
+def remark(
+    out: c.Printed,
+    name: Name,
+    text: Annotated[list[str] | None, Argument(help="What they thought of the rules.")] = None,
+    by: Annotated[str, Option(help="Who said it.")] = "",
+    remove: Annotated[int | None, Option(metavar="N", help="Remove the Nth remark.")] = None,
+) -> None:
+    """Add a player's remark to the results."""
+    after = session.arrange(name, remarks.change(" ".join(text or []), by, remove))
+    told = (f"{n}. {it.by}: {it.text}\n" for n, it in enumerate(after.desk.remarks, 1))
+    out.emit_text("remarks", "".join(told) or "No remark is left.\n")
 
 
 @c.command(group)

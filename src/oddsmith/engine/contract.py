@@ -361,6 +361,10 @@ class Game:
     recruits: Sequence[str] = ()
     # The options under which no side flees.
     without_routs: Mapping[str, object] = field(default_factory=dict)
+    # For a playtest's results: the title of each thing that rules tell `dice.count`, and the name
+    # of any rules that rolls are compared with.
+    counts: Mapping[str, str] = field(default_factory=dict)
+    baseline: str = ""
 
     @property
     def preset_names(self) -> list[str]:

@@ -165,7 +165,9 @@ def enlist(rules: Rules, member: Member, side: Side, name: str) -> Fighter:
     return Fighter(name, creature, side, parts, moves, rules.nerve(parts), member.team)
 
 
-def line_up(rules: Rules, a: Sequence[Member], b: Sequence[Member]) -> Fight:
+def line_up(
+    rules: Rules, a: Sequence[Member], b: Sequence[Member], *, may_lack_foes: bool = False
+) -> Fight:
     """An unopened fight, in which every creature has a name of its own and teams have a bench.
 
     A rolled head count has a place for each that may come.
@@ -175,6 +177,8 @@ def line_up(rules: Rules, a: Sequence[Member], b: Sequence[Member]) -> Fight:
     wanted = [each.creature.name or "A" for each in a] + [each.creature.name or "B" for each in b]
     names = iter(distinct_names(wanted))
     for side, members in zip(Side, (a, b), strict=True):
+        if side == Side.B and may_lack_foes and not members:
+            break
         if len(members) > MOST_A_SIDE:
             raise LimitError(f"Side {side.name} has {len(members):,}; the limit is {MOST_A_SIDE}.")
         fielded: Counter[str] = Counter()

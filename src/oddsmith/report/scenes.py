@@ -92,7 +92,7 @@ def scene(
     if pending:
         blocks.append(Text(f"Pending until the turn ends: {listed(pending)}."))
     blocks += (Text(f"Waiting for an answer: {asked.text}") for asked in questions)
-    for place in fight.waiting[:6]:
+    for place in () if snapshot.live.is_a_scene else fight.waiting[:6]:
         mover = creatures[place]
         choices = [move.words for move in mover.moves if move.available]
         blocks.append(Text(f"- {mover.name}: {listed(choices, 'or') or 'no move is left'}"))
@@ -142,6 +142,8 @@ def _question(seat: Seat, asked: Question) -> Fields:
 
 def headline(snapshot: Snapshot) -> str:
     fight = snapshot.live.fight
+    if snapshot.live.is_a_scene:
+        return "A scene with no foe yet: anyone may roll."
     if fight.winner is not None:
         losers = (fight.fighters[place] for place in fight.places(fight.winner.other))
         routed = any(each.standing or each.fled for each in losers)

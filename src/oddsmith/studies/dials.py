@@ -27,6 +27,7 @@ Sides = tuple[list[Member], list[Member]]
 _ORDER = ("level", "", "ability", "damage", "count")
 _SPAN = re.compile(r"(-?\d{1,6})(?:\.\.|-)(-?\d{1,6})(?::([1-9]\d{0,5}))?")
 _DICE_SPAN = re.compile(r"d(\d{1,3})\.\.d(\d{1,3})", re.I)
+_BOTH = "both"
 _DICE = (4, 6, 8, 10, 12, 20)
 
 
@@ -136,13 +137,13 @@ def _turn_of(dial: Dial) -> int:
 
 
 def _turned(rules: Rules, sides: Sides, dial: Dial, value: str) -> Sides:
-    names = [*(member.creature.name for side in sides for member in side), "a", "b"]
+    names = [*(member.creature.name for side in sides for member in side), "a", "b", _BOTH]
     who, move = dial.key.rpartition(".")[0], ""
     if dial.what == "damage" and "." in who and fold(who) not in map(fold, names):
         who, _, move = who.rpartition(".")
     who = one_of(who, names, "side or creature")
     a, b = (
-        [each for each in side if who in (letter, each.creature.name)]
+        [each for each in side if who in (letter, _BOTH, each.creature.name)]
         for side, letter in zip(sides, "ab", strict=True)
     )
     if dial.what == "count":

@@ -32,6 +32,9 @@ class Running:
     progress: Callable[[int, int], None] | None = None
 
 
+HERE = Running()
+
+
 def run(plan: SweepPlan, method: Method, running: Running) -> list[Outcome]:
     with Sweeper(running) as sweeper:
         return sweeper.run(plan, method)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from oddsmith.chance.rolled import SeededDice
 from oddsmith.engine import acts, referee
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Meant, Move, Reach, Side
@@ -16,6 +17,7 @@ from oddsmith.table.live import Live, TableDice
 from oddsmith.words import listed, look_up, one_of, tidy
 
 MOST_IDLE_TURNS, MOST_BONUS = 1000, 99
+NO_FOE_YET = "This is a scene with no foe yet. Make a save or a check, or add a foe to side B."
 
 
 class Action(NamedTuple):
@@ -42,6 +44,14 @@ class _NoTargetError(IllegalMoveError):
 
 
 Handler = Callable[[Rules, Live, Action, TableDice], Live]
+
+
+def opened(rules: Rules, fight: Fight, dice: TableDice) -> Fight:
+    """A fight at its first turn. With no foe it is a scene, which stays before round 1."""
+    if fight.places(Side.B):
+        return referee.open_fight(rules, fight._replace(clock=None, waiting=()), dice)
+    # The game's own clock, though no turn will pass. Who goes first is rolled when a foe comes.
+    return fight._replace(clock=rules.open_fight(SeededDice(0))._replace(side=Side.A))
 
 
 def move(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
@@ -92,7 +102,8 @@ def attempt(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
     place = live.place_of(action.who)
     fighter = live.fight.fighters[place]
     dice.about(fighter.name)
-    if meant := rules.game.move_meant(fighter, action.what, place in live.fight.waiting, dice):
+    meant = rules.game.move_meant(fighter, action.what, place in live.fight.waiting, dice)
+    if meant and not (live.is_a_scene and meant.move.reach == Reach.FOE and not meant.target):
         return _move_meant(rules, live, action, meant, dice)
     bonuses = action.circumstances if rules.game.takes_bonuses else ()
     task = " ".join([action.what, *(_circumstance(rules, word) for word in bonuses)])
@@ -131,6 +142,9 @@ def waiting_place(live: Live, name: str) -> int:
 
 def carried_on(rules: Rules, fight: Fight, dice: TableDice) -> Fight:
     """End turns until somebody has a move to make, or the fight is over."""
+    if not fight.places(Side.B):
+        fight = referee.filled(rules, fight, dice)
+        return fight._replace(waiting=tuple(fight.in_play(Side.A)))
     for _ in range(MOST_IDLE_TURNS):
         if fight.waiting or fight.winner is not None:
             return fight
@@ -152,7 +166,8 @@ def _target(rules: Rules, live: Live, actor: int, chosen: Move, name: str) -> in
     if not chosen.usable:
         return actor
     if not reached:
-        raise IllegalMoveError("No foe is in play until this turn ends. Use skip.")
+        later = "No foe is in play until this turn ends. Use skip."
+        raise IllegalMoveError(NO_FOE_YET if live.is_a_scene else later)
     options = listed([fighters[place].name for place in reached], "or")
     if name:
         place = live.place_of(name)

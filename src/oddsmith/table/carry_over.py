@@ -110,7 +110,7 @@ def seats_of(last: Snapshot, live: Live) -> dict[str, TakenSeat]:
 def doubts(live: Live, last: Snapshot) -> list[str]:
     """Warnings about a party that goes on: its fight was not over, or it has namesakes."""
     old, found = last.live.fight, []
-    if old.winner is None:
+    if old.winner is None and not last.live.is_a_scene:
         blows = ", and its pending blows never land" if old.pending else ""
         found.append(f"{quoted(last.heading.name)} is not over. The party leaves it now{blows}.")
     party = {fold(old.fighters[place].creature.name) for place in old.places(Side.A)}

@@ -8,7 +8,7 @@ from oddsmith.errors import UnreadableError
 from oddsmith.rosters.formats.validation import faults
 from oddsmith.table import changes, journal, sanitize, validate_import
 from oddsmith.table.migration import migrated
-from oddsmith.table.records import FORMAT, Export
+from oddsmith.table.records import FORMAT, Desk, Export
 from oddsmith.table.snapshot import Snapshot, heading_of, look, rules_of
 from oddsmith.words import tidy
 
@@ -26,7 +26,7 @@ def exported(name: str) -> dict[str, JsonValue]:
             "format": FORMAT,
             "fight": heading.model_dump(mode="json"),
             "steps": steps,
-            "shown": book.desk.shown.model_dump(mode="json"),
+            **book.desk.model_dump(mode="json", include={"shown", "remarks"}),
         }
 
 
@@ -44,5 +44,9 @@ def imported(text: str, name: str | None = None) -> Snapshot:
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise UnreadableError(f"It is not a fight that Oddsmith exported: {error}.") from None
     heading = export.fight.model_copy(update={"name": tidy(name or export.fight.name)})
-    journal.create(heading, export.steps, export.shown, {})
+    journal.create(
+        heading,
+        export.steps,
+        lambda now: Desk(state=now, shown=export.shown, remarks=export.remarks),
+    )
     return look(heading.name)

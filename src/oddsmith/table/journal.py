@@ -5,7 +5,7 @@ import secrets
 import sqlite3
 import zlib
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -17,7 +17,7 @@ from oddsmith.errors import DamagedError, OddsmithError, UnknownNameError, Unrea
 from oddsmith.files import FIGHT_MARK, home
 from oddsmith.front import front
 from oddsmith.table import changes
-from oddsmith.table.records import FORMAT, Desk, Heading, Shown, State, Step, TakenSeat
+from oddsmith.table.records import FORMAT, Desk, Heading, State, Step
 from oddsmith.words import fold, quoted, suggestion
 
 T = TypeVar("T")
@@ -190,12 +190,11 @@ def opened(name: str, writing: bool = False) -> Iterator[Journal]:
     raise no_such(name)
 
 
-def create(
-    heading: Heading, steps: Sequence[Step], shown: Shown, seats: dict[str, TakenSeat]
-) -> None:
+def create(heading: Heading, steps: Sequence[Step], desk_for: Callable[[State], Desk]) -> None:
+    """Save a new fight. `desk_for` is given the state that its steps lead to."""
     path = path_of(heading.name)
     try:
-        _fill(path, heading, steps, shown, seats)
+        _fill(path, heading, steps, desk_for)
     except OddsmithError:
         # SQLite makes the file before it finds that the disk is full.
         with suppress(OSError):
@@ -205,7 +204,7 @@ def create(
 
 
 def _fill(
-    path: Path, heading: Heading, steps: Sequence[Step], shown: Shown, seats: dict[str, TakenSeat]
+    path: Path, heading: Heading, steps: Sequence[Step], desk_for: Callable[[State], Desk]
 ) -> None:
     with _transaction(path, "rwc", writing=True) as database:
         if _LAYOUT.is_begun(database, path, thorough=False):
@@ -216,7 +215,7 @@ def _fill(
         _LAYOUT.begin(database)
         database.execute("INSERT INTO fight VALUES (?, ?)", (heading.model_dump_json(), len(steps)))
         database.executemany(_APPEND, map(_sealed, changes.shortened(steps)))
-        desk = Desk(state=Journal(database, path).replay(), shown=shown, seats=seats)
+        desk = desk_for(Journal(database, path).replay())
         database.execute(
             "INSERT INTO desk VALUES (?, ?, ?)", (secrets.token_hex(8), *_sealed(desk))
         )

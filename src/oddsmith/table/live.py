@@ -1,13 +1,15 @@
 """A fight at the table, and the dice that remember who owns which effect."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from oddsmith.chance.dice import Role
+from oddsmith.chance.dice import Attempt, Role
+from oddsmith.chance.enumerator import chance_of
 from oddsmith.chance.rolled import Event, Faces, TypedDice, read_faces
 from oddsmith.engine.contract import Game, Side
 from oddsmith.engine.fight import Fight, Fighter
-from oddsmith.errors import UnknownNameError, UnreadableError
+from oddsmith.errors import LimitError, RuleError, UnknownNameError, UnreadableError
 from oddsmith.words import fold, listed, look_up, quoted
 
 
@@ -19,6 +21,11 @@ class Live(NamedTuple):
     notes: Mapping[str, Sequence[str]]
     # The names of those who have left it.
     departed: Sequence[str] = ()
+
+    @property
+    def is_a_scene(self) -> bool:
+        """Whether no foe has come yet, so that nobody takes turns."""
+        return not self.fight.places(Side.B)
 
     @property
     def turn(self) -> str:
@@ -97,6 +104,16 @@ class ReminderError(QuestionError):
         self.faces, self.events = faces, events
 
 
+class Attempted(NamedTuple):
+    """A roll that succeeded or failed, with its chance, and that under the game's baseline."""
+
+    kind: str
+    who: str
+    succeeded: bool
+    chance: float
+    baseline: float | None
+
+
 class TableDice(TypedDice):
     """The dice of one step at the table. Those who are `automatic` invoke without being asked."""
 
@@ -112,6 +129,9 @@ class TableDice(TypedDice):
         self.invoked: list[bool] = []
         self.warnings: list[str] = []
         self.among, self.first_target = dice_input.among, ""
+        self.attempts: list[Attempted] = []
+        self.counts: Counter[tuple[str, str]] = Counter()
+        self.of_unknown_chance = 0
 
     @property
     def spare(self) -> list[int]:
@@ -123,6 +143,20 @@ class TableDice(TypedDice):
 
     def note(self, name: str, text: str) -> None:
         self.events.append(Event(name, text, concerns=(name,), kind="note"))
+
+    def attempted(
+        self, kind: str, succeeded: bool, again: Attempt, baseline: Attempt | None = None
+    ) -> None:
+        try:
+            chance = float(chance_of(again))
+            otherwise = float(chance_of(baseline)) if baseline else None
+        except (LimitError, RuleError):  # a house rule may be fit to roll, and not to enumerate
+            self.of_unknown_chance += 1
+        else:
+            self.attempts.append(Attempted(kind, self._thrower, succeeded, chance, otherwise))
+
+    def count(self, what: str, detail: str = "", amount: int = 1) -> None:
+        self.counts[what, detail] += amount
 
     def next_face(self, sides: int, why: str) -> int:
         given, used = self._dice_input, len(self.faces)

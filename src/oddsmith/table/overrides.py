@@ -10,7 +10,7 @@ from oddsmith.engine.roll_line_up import turned_up
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import IllegalMoveError, within
 from oddsmith.rosters.resolve import Resolver
-from oddsmith.table.actions import Action, side_named, waiting_place
+from oddsmith.table.actions import Action, opened, side_named, waiting_place
 from oddsmith.table.live import Live, TableDice
 from oddsmith.words import fold, one_of, tidy
 
@@ -37,7 +37,10 @@ def unnote(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
 
 
 def add(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
-    """Creatures join the side named by `target`, make any entrance, and move from its next turn."""
+    """Creatures join the side named by `target`, make any entrance, and move from its next turn.
+
+    The first foe of a scene begins the fight.
+    """
     side = side_named(action.target)
     taken = set(map(fold, (*live.sides, *live.departed)))
     live = _without_the_fled(live, side, dice)
@@ -58,8 +61,10 @@ def add(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
         dice.about(new.name)
         dice.announce(f"joins side {side.name}")
     fight = reopened(rules, fight, side)
-    if fight.winner is None:
-        dice.follow(fight)
+    dice.follow(fight)
+    if live.is_a_scene and not fight.round:
+        fight = opened(rules, fight, dice)
+    elif fight.winner is None:
         fight = referee.without_the_fallen(referee.make_entrances(rules, fight, dice))
     return live._replace(fight=fight)
 

@@ -1,4 +1,4 @@
-"""Format 5 of a saved fight. Whatever this has written must always open: see docs/table.md."""
+"""Format 6 of a saved fight. Whatever this has written must always open: see docs/table.md."""
 
 import inspect
 from collections.abc import Sequence
@@ -19,9 +19,10 @@ from oddsmith.table.live import Live
 from oddsmith.table.story import Told, quoting
 from oddsmith.words import fold, quoted
 
-FORMAT = 5
+FORMAT = 6
 T = TypeVar("T")
 _MOST_ASIDES = 20
+LONGEST_REMARK, MOST_REMARKS = 1000, 200
 
 
 class SavedFighter(BaseModel):
@@ -79,12 +80,45 @@ class Changes(_Turn):
     pending: list[Splice[SavedBlow]]
 
 
+class Roll(BaseModel):
+    """A roll that could succeed or fail, with its chance, and that under the game's baseline."""
+
+    kind: str
+    side: Side
+    succeeded: bool
+    chance: float = Field(ge=0, le=1)
+    baseline: float | None = Field(default=None, ge=0, le=1)
+
+
+class Count(BaseModel):
+    """So many of one of the game's `counts`, such as misses."""
+
+    what: str
+    detail: str = ""
+    amount: int = Field(default=1, ge=0, lt=2**31)
+
+
+class Counted(BaseModel):
+    """What a step adds to a playtest's results. Some rolls may be of `unknown` chance."""
+
+    rolls: list[Roll] = []
+    counts: list[Count] = []
+    unknown: int = Field(default=0, ge=0, lt=2**31)
+
+
+class Remark(BaseModel):
+    """What somebody thought of the rules."""
+
+    by: str
+    text: str = Field(max_length=LONGEST_REMARK)
+
+
 class Step(BaseModel):
     """One step of a fight: the choice, the dice and their result, since rules may be corrected.
 
     That is a whole `state`, or the `changes` to the one before. `asides` tell of whatever was
     undone or called off since the step before. `by` is the device of the player who made it, or
-    None for the game master.
+    None for the game master. Before format 6, nothing was `counted`.
     """
 
     action: dict[str, str | list[str]]
@@ -95,6 +129,7 @@ class Step(BaseModel):
     changes: Changes | None = None
     asides: list[Told] = []
     by: str | None = None
+    counted: Counted | None = None
 
     def gist(self, template: str = "{}") -> Told:
         """A few words for what it did, put into a template."""
@@ -106,7 +141,10 @@ class Step(BaseModel):
 
     def stored(self) -> dict[str, JsonValue]:
         unused = {name for name in ("state", "changes", "asides", "by") if not getattr(self, name)}
-        return self.model_dump(mode="json", exclude=unused)
+        fields = self.model_dump(mode="json", exclude={*unused, "counted"})
+        if self.counted:
+            fields["counted"] = self.counted.model_dump(mode="json", exclude_defaults=True)
+        return fields
 
 
 class Question(BaseModel):
@@ -168,6 +206,7 @@ class Desk(BaseModel):
     shown: Shown = Shown()
     seats: dict[str, TakenSeat] = {}
     next_fight: str = ""
+    remarks: list[Remark] = []
 
     @field_validator("notice", mode="before")
     @classmethod
@@ -202,6 +241,7 @@ class Export(BaseModel):
     fight: Heading
     steps: list[Step] = Field(min_length=1)
     shown: Shown = Shown()
+    remarks: list[Remark] = Field(default=[], max_length=MOST_REMARKS)
 
 
 def _stat_line(rules: Rules, fighter: Fighter) -> str:
@@ -284,12 +324,13 @@ def restored(rules: Rules, state: State, lacks_code: bool = False) -> Live:
         pending.append(Pending(each.actor, each.target, blow))
     sides = [fighter.side for fighter in fighters]
     places = [*state.waiting, *(place for each in pending for place in each[:2])]
+    is_a_scene = Side.B not in sides and not state.round and state.winner is None
     sound = (
         sides == sorted(sides)
-        and len(set(sides)) == 2
+        and Side.A in sides
         and len({fold(fighter.name) for fighter in fighters}) == len(fighters)
         and all(0 <= place < len(fighters) for place in places)
-        and bool(state.waiting) == (state.winner is None)
+        and (is_a_scene or (Side.B in sides and bool(state.waiting) == (state.winner is None)))
     )
     if not sound:
         raise ValueError("its creatures or turns do not add up")

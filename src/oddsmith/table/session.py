@@ -2,13 +2,12 @@
 
 import json
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from oddsmith.chance.rolled import Faces
-from oddsmith.engine import referee
 from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import Fight
 from oddsmith.engine.roll_line_up import roll_line_up
@@ -30,7 +29,7 @@ from oddsmith.table import (
 from oddsmith.table.actions import Action, Handler
 from oddsmith.table.journal import Journal
 from oddsmith.table.live import DiceInput, Live, QuestionError, TableDice
-from oddsmith.table.records import Heading, Question, Shown, Step
+from oddsmith.table.records import Count, Counted, Desk, Heading, Question, Roll, Shown, Step
 from oddsmith.table.seats import Seat
 from oddsmith.table.snapshot import Snapshot, look, playable, snapshot_of
 from oddsmith.table.story import Told, told
@@ -52,6 +51,7 @@ HANDLERS: dict[str, Handler] = {
     "skip": overrides.skip,
     "turn": overrides.turn,
 }
+_NEED_A_FOE = ("auto", "flee", "skip", "turn")
 
 
 class StaleError(IllegalMoveError):
@@ -98,7 +98,7 @@ def start(
     if last:
         live = carry_over.with_keepsakes(live, last)
         dice.warnings += carry_over.doubts(live, last)
-    opened = live._replace(fight=referee.open_fight(rules, live.fight, dice))
+    opened = live._replace(fight=actions.opened(rules, live.fight, dice))
     heading = Heading(
         name=tidy(name),
         created=datetime.now(UTC).isoformat(timespec="seconds"),
@@ -108,13 +108,14 @@ def start(
         set_options=list(rules.settings),
         coded=replacements(rules),
     )
-    step, _ = _step(rules, opened, opened, Action("new"), dice)
+    step, _ = finished(rules, opened, opened, Action("new"), dice)
     shown = Shown(
         offered=[name for name, side in opened.sides.items() if has_rivals and side == Side.B],
         has_rivals=has_rivals or bool(last and last.desk.shown.has_rivals),
         is_prepared=is_prepared,
     )
-    journal.create(heading, [step], shown, carry_over.seats_of(last, opened) if last else {})
+    taken = carry_over.seats_of(last, opened) if last else {}
+    journal.create(heading, [step], lambda state: Desk(state=state, shown=shown, seats=taken))
     if not is_prepared:
         in_play.point_to(name)
     return look(name)._replace(warnings=dice.warnings)
@@ -132,6 +133,8 @@ def act(
 
     def change(book: Journal, now: Snapshot) -> list[str]:
         now.seat(terms.device).check_action(action)
+        if now.live.is_a_scene and action.kind in _NEED_A_FOE:
+            raise IllegalMoveError(actions.NO_FOE_YET)
         if terms.turn and terms.turn != now.live.turn and action.kind in questions.SPEND_A_MOVE:
             raise StaleError("That was meant for a turn that has ended, so nothing was done.")
         questions.check_free(now, action, now.seat(terms.device))
@@ -304,7 +307,7 @@ def _try(
         live = HANDLERS[action.kind](now.rules, before, action, dice)
         if action.kind == "auto" and not dice.events:
             return ["That side has no move to make now."]
-        step, live = _step(now.rules, now.live, live, action, dice)
+        step, live = finished(now.rules, now.live, live, action, dice)
     except QuestionError as stop:
         if not dice_input.holds:
             raise
@@ -320,9 +323,10 @@ def _try(
     return dice.warnings
 
 
-def _step(
+def finished(
     rules: Rules, before: Live, live: Live, action: Action, dice: TableDice
 ) -> tuple[Step, Live]:
+    """Go on from an action until somebody must move. Gives the step to save, and the fight."""
     dice.follow(live.fight)
     live = Live(actions.carried_on(rules, live.fight, dice), dice.owners, live.notes)
     dice.finish()
@@ -333,8 +337,16 @@ def _step(
         invoked=dice.invoked,
         events=[told(event, sides) for event in dice.events],
         state=records.saved(rules, live),
+        counted=_counted(dice, sides),
     )
     return step, live
+
+
+def _counted(dice: TableDice, sides: Mapping[str, Side]) -> Counted:
+    # A house rule may roll for nobody, which makes it the game master's roll.
+    rolls = [Roll(**it._asdict(), side=sides.get(it.who, Side.B)) for it in dice.attempts]
+    counts = [Count(what=what, detail=why, amount=n) for (what, why), n in dice.counts.items()]
+    return Counted(rolls=rolls, counts=counts, unknown=dice.of_unknown_chance)
 
 
 def _save_rewound(book: Journal, now: Snapshot, notice: Told) -> None:

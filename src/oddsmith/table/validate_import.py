@@ -66,14 +66,14 @@ def check_steps(rules: Rules, export: Export) -> None:
             for fighter in () if coded else changed.values():
                 _try_creature(rules, live.fight, fighter)
             if built_in:
-                _check_clock(rules, live.fight)
+                _check_clock(rules, live)
             for saved, pending in zip(state.pending, live.fight.pending, strict=True):
                 if not coded and id(saved) not in passed:
                     _check_blow(rules, live, pending, built_in)
                     if built_in:
                         _check_riders(rules, live.fight, pending, everyone.values())
             can_try = not coded or (number == len(export.steps) and not _needs_code(live.fight))
-            if live.fight.winner is None and can_try:
+            if live.fight.winner is None and can_try and not live.is_a_scene:
                 referee.end_turn(rules, live.fight, _dice(rules, live))
 
 
@@ -100,7 +100,7 @@ def _check_table(live: Live, steps: int) -> None:
     within(fight.round, 0, steps * (MOST_IDLE_TURNS + 1), "The round")
     _check_size(fight.clock.memory, "The clock's memory")
     for side in Side:
-        within(len(fight.places(side)), 1, MOST_A_SIDE, "The size of a side")
+        within(len(fight.places(side)), 0, MOST_A_SIDE, "The size of a side")
     if len({place for place in fight.waiting if fight.fighters[place].in_play}) < len(
         fight.waiting
     ):
@@ -187,8 +187,9 @@ def _try_creature(rules: Rules, fight: Fight, fighter: Fighter) -> None:
                     acts.aim(rules, move, actor.parts, target.parts)
 
 
-def _check_clock(rules: Rules, fight: Fight) -> None:
+def _check_clock(rules: Rules, live: Live) -> None:
     """A built-in game begins in round 1, and remembers only flags and counts."""
+    fight = live.fight
     assert fight.clock is not None
     memory, first = fight.clock.memory, rules.open_fight(SeededDice(0)).memory
     counts = (each for each in memory if isinstance(each, int))
@@ -196,7 +197,7 @@ def _check_clock(rules: Rules, fight: Fight) -> None:
         0 <= count <= MOST_A_SIDE for count in counts
     ):
         raise UnreadableError(f"the clock's memory cannot be {quoted(str(memory))}.")
-    if not fight.round:
+    if not (fight.round or live.is_a_scene):
         raise UnreadableError("it comes before round 1.")
 
 

@@ -102,8 +102,8 @@ class Sides(Ruled):
     a: Pasted
     b: Pasted
 
-    def encounter(self, party: list[Member] | None = None, base: Rules | None = None) -> Encounter:
-        return self.reading([self.a, self.b], lambda it: it.sides(self.a, self.b, party), base)
+    def encounter(self) -> Encounter:
+        return self.reading([self.a, self.b], lambda it: it.sides(self.a, self.b, None))
 
 
 class FightQuestion(Sides):

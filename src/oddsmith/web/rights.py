@@ -22,7 +22,10 @@ FOR_PLAYERS = (
     *("POST /api/ogres/audit", "POST /api/ogres/convert", "POST /api/ogres/roll"),
     *("GET /table", "GET /table/{name}", "GET /api/fights/{name}", "GET /api/fights/{name}/odds"),
     *(f"GET /table/{{name}}/{end}" for end in ("changes", "log", "odds")),
-    *(f"POST /api/fights/{{name}}/{end}" for end in ("steps", "answers", "undo", "seat")),
+    *(
+        f"POST /api/fights/{{name}}/{end}"
+        for end in ("steps", "answers", "undo", "seat", "remarks")
+    ),
 )
 # Under what a player is told that they cannot do.
 FOR_THE_GAME_MASTER = {
@@ -38,6 +41,8 @@ FOR_THE_GAME_MASTER = {
         *("POST /api/fight", "POST /api/show", "POST /api/rules", "GET /api/dex"),
     ),
     "list the fights": ("GET /api/fights",),
+    "see the results": ("GET /results", "GET /results.html"),
+    "print a handout": ("GET /table/{name}/handout",),
     "start a fight": ("POST /api/fights", "POST /api/fights/import"),
     "delete a fight": ("DELETE /api/fights/{name}",),
     "export a fight": ("GET /api/fights/{name}/export",),

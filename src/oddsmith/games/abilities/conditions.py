@@ -1,6 +1,7 @@
 """Conditions on a creature: how they land, cost it turns, and end."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 from oddsmith.chance.dice import Dice
@@ -70,7 +71,11 @@ def by_chance(rules: AbilityRules, me: Parts, chance: Chance, dice: Dice) -> Cha
     """Roll a chance, and pass over the next effect unless it comes up."""
     times, out_of = chance
     why = f"a {chance_in_words(chance)} chance"
-    happens = dice.by_actor(lambda dice: dice.between(out_of, 1, times, why))
+
+    def comes_up(dice: Dice) -> bool:
+        return dice.between(out_of, 1, times, why)
+
+    happens = dice.by_actor(lambda dice: dice.attempt("Chance of an effect", comes_up))
     return {} if happens else {"avoid": 1}
 
 
@@ -110,12 +115,18 @@ def keeps_turn(rules: AbilityRules, me: Parts, dice: Dice) -> bool:
     table = rules.conditions()
     risks = {each.name: risk for each in me.conditions if (risk := table[each.name].loses_turn)}
     for name in sorted(risks, key=lambda name: risks[name] != ALWAYS):
+        shakes_off = partial(_shakes_off, name, risks[name])
         times, out_of = risks[name]
-        why = f"{name}: {chance_in_words(risks[name])} loses the turn"
-        if times == out_of or dice.between(out_of, 1, times, why):
+        if times == out_of or not dice.attempt("Roll to keep a turn", shakes_off):
             dice.announce(f"is {name}, and loses the turn")
             return False
     return True
+
+
+def _shakes_off(condition: str, risk: Chance, dice: Dice) -> bool:
+    times, out_of = risk
+    why = f"{condition}: {chance_in_words(risk)} loses the turn"
+    return not dice.between(out_of, 1, times, why)
 
 
 @reads(me="conditions")

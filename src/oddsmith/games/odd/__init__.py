@@ -72,6 +72,12 @@ GAME = Game(
     starters=STARTERS,
     recruits=starters.RECRUITS,
     without_routs={"morale": "off"},
+    counts={
+        "boosts": "Boosts gathered",
+        "setbacks": "Boosts against an attack",
+        "misses": "Misses caused",
+        "forgotten": "Effects forgotten",
+    },
     wound="wound",
     marked="scarred",
     marks="scars",

@@ -33,7 +33,10 @@ class Attack(Move):
 
 @dataclass(frozen=True, kw_only=True)
 class Spell(Move):
-    """A spell as a move. `percent` is its caster's, which the rule `moves` fills in."""
+    """A spell as a move. `percent` is its caster's, which the rule `moves` fills in.
+
+    `rounded_off` is any part of a penalty that was too small to cost a die.
+    """
 
     level: int
     damage: Damage | None = None
@@ -42,6 +45,7 @@ class Spell(Move):
     uses: int = 0
     spent: int = 0
     percent: int = 0
+    rounded_off: int = 0
     elaborate: bool = True
 
 

@@ -11,7 +11,8 @@ from oddsmith.games.ogres.character import Casting
 class Task(NamedTuple):
     """A `pool` of `number` dice, a `d20` plus `number`, or a `d100` at or under `number`.
 
-    `how` explains the number. `rulings` names those of ours that it rests on.
+    `how` explains the number. `rulings` names those of ours that it rests on. `asked` has the rule
+    that made it, and that rule's numbers, so that it can be made again in classic.
     """
 
     kind: str
@@ -19,6 +20,7 @@ class Task(NamedTuple):
     booms: int = 1
     how: tuple[str, ...] = ()
     rulings: tuple[str, ...] = ()
+    asked: tuple[str, tuple[int, ...]] | None = None
 
     def succeeds(self, booms: int) -> bool:
         return booms >= self.booms

@@ -1,19 +1,31 @@
 """The Oddish playtest as one result: its findings in order, and its figures as fields."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 
 from oddsmith.games.odd.creature import Creature
 from oddsmith.games.odd.signatures import OddRules
-from oddsmith.playtests.oddish.findings import boosts, dead_ends, duels, groups, smallest_change
+from oddsmith.playtests.answer import answer
+from oddsmith.playtests.oddish.findings import (
+    boosts,
+    dead_ends,
+    duels,
+    groups,
+    levels,
+    smallest_change,
+)
 from oddsmith.playtests.oddish.matches import READINGS, Compared, FightOdds, Trial
 from oddsmith.playtests.oddish.search import Candidate
 from oddsmith.playtests.oddish.study import Playtest
-from oddsmith.report.blocks import Block, Figures, Text, notes
+from oddsmith.report.blocks import Block, Figures, Text, more, notes
+from oddsmith.report.design.goals import wanted
 from oddsmith.report.fights.omissions import cut_short, weighty_notes
 from oddsmith.report.result import Fields, Result
+from oddsmith.studies.goals.mending import Assessment
 
+AIMS = Path(__file__).with_name("aims.toml")
 _HOW_TO_READ = (
     "The post can be read in three ways on when accuracy and evasion dice are rolled.",
     "- Recorded: each die is rolled as the move is used, and the highest result stands.",
@@ -27,8 +39,9 @@ _HOW_TO_READ = (
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class PlaytestReport(Result):
-    """The findings, and the figures behind those on accuracy."""
+    """The `answer` by the goals, the findings, and the figures behind those on accuracy."""
 
+    answer: Fields
     findings: list[str]
     tricks: list[Fields]
     shut_out: dict[int, list[Fraction]]
@@ -37,11 +50,15 @@ class PlaytestReport(Result):
     smallest_change: Fields | None
 
 
-def playtest_report(found: Playtest, rules: OddRules, warnings: list[str]) -> PlaytestReport:
+def playtest_report(
+    found: Playtest, aims: Assessment, are_the_posts: bool, warnings: list[str]
+) -> PlaytestReport:
+    rules, by_level = found.rules, levels.by_level(aims)
     findings = [
+        *filter(None, [by_level]),
         boosts.on_a_die(found.designs),
         boosts.in_duels(found.designs),
-        duels.openings(found),
+        duels_first := duels.openings(found),
         duels.readings(found),
         duels.ties(found),
         groups.parties(found),
@@ -52,12 +69,16 @@ def playtest_report(found: Playtest, rules: OddRules, warnings: list[str]) -> Pl
         dead_ends.stalemates(found),
         smallest_change.smallest_change(found),
     ]
-    blocks: list[Block] = [*map(Text, _HOW_TO_READ)]
+    opening = answer(aims, [Text(f"- {line}") for line in _why_not(aims)], are_the_posts)
+    blocks: list[Block] = [*opening.blocks, more("Each finding, with its chart")]
     for heading, sentence, chart, details in findings:
+        if chart is duels_first.chart:
+            blocks += Text("Accuracy and evasion", "heading"), *map(Text, _HOW_TO_READ)
         blocks += [Text(heading, "heading"), Text(sentence), chart, *details]
     in_force = found.hindered[rules.options.threshold]
     fights = _fights(found)
     return PlaytestReport(
+        answer=opening.fields,
         findings=[each.sentence for each in findings],
         tricks=[_trial(each) for trials in found.trials for each in trials],
         shut_out={sides: [each.shut_out for each in steps] for sides, steps in in_force.items()},
@@ -68,6 +89,15 @@ def playtest_report(found: Playtest, rules: OddRules, warnings: list[str]) -> Pl
         _sheet=Figures(list(fights[0]), [list(each.values()) for each in fights]),
         _blocks=[*blocks, *_small_print(rules, found.creatures)],
     )
+
+
+def _why_not(aims: Assessment) -> Iterator[str]:
+    """For each goal that is not met, its worst example."""
+    for each in aims.before:
+        if not each.is_met:
+            label, value, *_ = each.worst
+            told = f"{each.goal.measure.shown(value)} at worst, with {label}"
+            yield f"{each.goal.name}? The aim is {wanted(each.goal)}, and it comes to {told}."
 
 
 def _small_print(rules: OddRules, creatures: Sequence[Creature]) -> list[Block]:

@@ -30,6 +30,7 @@ class Playtest(NamedTuple):
     `hindered` is by reading and by damage die, with an entry for each step of the accuracy chain.
     """
 
+    rules: OddRules
     creatures: list[Creature]
     designs: Designs
     lead: Trick
@@ -59,6 +60,7 @@ def playtest(rules: OddRules, members: Sequence[Member], running: Running) -> Pl
     arena.expect(len(tricks) * len(EXTRA_HP) + matches * (len(READINGS) + 1) + len(ties))
     everyone = [*creatures, *(each for match in high for each in (*match.users, *match.foes))]
     return Playtest(
+        rules=rules,
         creatures=everyone,
         designs=designs,
         lead=lead,

@@ -60,7 +60,7 @@ def conversion(
         ]
         described.append(Fields(name=character.name, rolls=rolls, loses_most=loss))
         every_row += rows
-    screen = list(screen_lines(pool.rules))
+    screen = screen_lines(pool.rules)
     blocks += [Text("Game master's screen", "heading"), *(Text(f"- {line}") for line in screen)]
     return Conversion(
         characters=described,

@@ -1,9 +1,10 @@
-"""The example characters' night, under the rules in force and under classic."""
+"""A party's night, under the rules in force and under classic."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from oddsmith.engine.fight import Member
 from oddsmith.errors import within
 from oddsmith.games.ogres.signatures import OgresRules
 from oddsmith.lab.judge import Method
@@ -24,6 +25,7 @@ ENCOUNTERS = (("Cultist",) * 3, ("Ghoul",) * 2, ("Night Hound", "Ghoul"))
 # Few enough to be played without waiting for the simulator to compile.
 NIGHTS, MOST_NIGHTS = 800, 1_000_000
 SEED = 1
+Encounters = Sequence[Sequence[Member]]
 
 _MEASURES: dict[str, tuple[str, Callable[[Delve], float]]] = {
     "win": ("Gets through", lambda night: night.win),
@@ -71,11 +73,15 @@ def sampling(nights: int | None, seed: int | None, progress: Progress | None) ->
     return Method(("tactical", "tactical"), nights, seed, progress=progress)
 
 
-def compare_nights(odds: TaskChances, method: Method) -> Nights:
+def compare_nights(
+    odds: TaskChances, method: Method, party: Sequence[Member] = (), foes: Encounters = ()
+) -> Nights:
+    """With no `party`, it is the example characters; and with no `foes`, our own."""
+    who, ours_alone = "Your party" if party else "Our example party", _whose(party, foes)
     name, seed = label(odds.rules), method.settled_seed()
     # Seeds of their own make the two samples independent, as `gap_margin` assumes.
-    ours = _play(odds.rules, replace(method, seed=seed))
-    theirs = _play(odds.classic.rules, replace(method, seed=seed + 1))
+    ours = _play(odds.rules, party, foes, replace(method, seed=seed))
+    theirs = _play(odds.classic.rules, party, foes, replace(method, seed=seed + 1))
     nights = ours.fights
     ends = {key: Pair(of(ours), of(theirs), nights) for key, (_, of) in _MEASURES.items()}
     down = {
@@ -84,16 +90,16 @@ def compare_nights(odds: TaskChances, method: Method) -> Nights:
     }
     most = max(down, key=lambda who: abs(down[who].value - down[who].classic))
     findings = [
-        _finding("Our example party gets through its night", ends["win"], name),
+        _finding(f"{who} gets through its night", ends["win"], name),
         _finding(f"{most}, whose risk differs most, goes down", down[most], name),
     ]
     shown = {title: ends[key] for key, (title, _) in _MEASURES.items()}
     if not ends["unfinished"].value + ends["unfinished"].classic:
         del shown["Unfinished"]
-    foes = "; then ".join(each.name for each in ours.encounters)
+    met = "; then ".join(each.name for each in ours.encounters)
     blocks: list[Block] = [
         Text(
-            f"The party and its foes are ours, not the rulebook's. {listed(down)} meet {foes}. "
+            f"{ours_alone}{listed(down)} {'meet' if len(down) > 1 else 'meets'} {met}. "
             "They have no rest between fights, and choose their attacks and spells by rules of "
             f"thumb. The night was played {counted(nights, 'time')} each way, so each figure has "
             "a margin: 19 times in 20, the true one is that close."
@@ -127,10 +133,17 @@ def compare_nights(odds: TaskChances, method: Method) -> Nights:
     return Nights(findings, blocks, fields, [*ours.warnings, *theirs.warnings])
 
 
-def _play(rules: OgresRules, method: Method) -> Delve:
+def _whose(party: Sequence[Member], foes: Encounters) -> str:
+    if party and foes:
+        return ""
+    ours = "The foes are" if party else "The party is" if foes else "The party and its foes are"
+    return f"{ours} ours, not the rulebook's. "
+
+
+def _play(rules: OgresRules, party: Sequence[Member], foes: Encounters, method: Method) -> Delve:
     starters = {each.creature.name: each for each in bundled.starters(rules).members}
-    foes = [[starters[name] for name in names] for names in ENCOUNTERS]
-    party = bundled.example_characters().members
+    foes = foes or [[starters[name] for name in names] for names in ENCOUNTERS]
+    party = party or bundled.example_characters().members
     night = Night(rules, party, foes, "none", method)
     night.play()
     return delve(night, party, foes, [])

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from oddsmith.chance.enumerator import outcomes
 from oddsmith.games.ogres.rolls import Task
-from oddsmith.games.ogres.rules.tasks import strike
+from oddsmith.games.ogres.rules.tasks import classic_of, strike
 from oddsmith.games.ogres.signatures import OgresRules
 
 Known = dict[tuple[object, ...], dict[int, Fraction]]
@@ -22,10 +22,7 @@ class TaskChances:
 
     @cached_property
     def classic(self) -> "TaskChances":
-        """The odds under classic, for comparison. Rules replaced in Python do not apply there."""
-        rules = self.rules
-        usual = type(rules)(rules.game, rules.preset, {**rules.settings, "mode": "classic"})
-        return TaskChances(usual, None if rules.replaced else self._known)
+        return TaskChances(classic_of(self.rules), None if self.rules.replaced else self._known)
 
     def under(self, options: Mapping[str, object]) -> "TaskChances":
         return TaskChances(self.rules.with_options(options), self._known)

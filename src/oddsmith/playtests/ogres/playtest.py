@@ -1,8 +1,9 @@
-"""The report for the post's author: each finding in a sentence, with a chart of its own."""
+"""The report for the post's author: the answer first, and then each finding with its chart."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
-from oddsmith.lab.judge import Method
+from oddsmith.playtests.answer import answer
 from oddsmith.playtests.ogres import audit
 from oddsmith.playtests.ogres.audit import CASTERS, READINGS, Section
 from oddsmith.playtests.ogres.findings import (
@@ -12,36 +13,51 @@ from oddsmith.playtests.ogres.findings import (
     small_print,
     verdict,
 )
-from oddsmith.playtests.ogres.night import compare_nights
+from oddsmith.playtests.ogres.night import Nights
 from oddsmith.playtests.ogres.odds import TaskChances
 from oddsmith.playtests.ogres.report import (
     Audit,
     audit_result,
+    gaps_table,
     label,
     rows_of,
     section_chart,
     section_fields,
     section_table,
 )
-from oddsmith.report.blocks import Block, Chart, Text
+from oddsmith.report.blocks import Block, Chart, Table, Text, more
 from oddsmith.report.result import Fields
-from oddsmith.words import listed
+from oddsmith.studies.goals.mending import Assessment
+from oddsmith.words import listed, percent
 
+AIMS = Path(__file__).with_name("aims.toml")
+# The post's three chances for a character of first level, with the bonus that each stands for.
+_POSTS_FIGURES = {"No bonus": (0, 0.05), "Primary": (2, 0.15), "Primary, and easy": (7, 0.4)}
+_GRAVEST = 2
 _CASTER, _LEVEL = f"{CASTERS[1]}% caster", 2
 _WAYS_TO_ROLL = {"rule-of-3": "1 to 3 on a d10", "7-10": "7 to 10", "3d10": "any 10 on 3d10"}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Playtest(Audit):
-    """The exact audit, with backfires under each of its `readings`; and a sampled `night`."""
+    """The `answer` by the post's aims, and the `posts_figures` beside ours; the exact audit, with
+    backfires under each of its `readings`; and a sampled `night`.
+    """
 
+    answer: Fields
+    posts_figures: list[Fields]
     readings: Fields
     night: Fields
 
 
-def playtest_report(odds: TaskChances, method: Method) -> Playtest:
+def playtest_report(odds: TaskChances, aims: Assessment, night: Nights) -> Playtest:
     rules, name = odds.rules, label(odds.rules)
-    sections, night, readings = audit.audit(odds), compare_nights(odds, method), _readings(odds)
+    sections, readings = audit.audit(odds), _readings(odds)
+    mended = odds.under(aims.mend.changes) if aims.mend and aims.mend.changes else None
+    figures = _the_posts_figures(odds, mended)
+    gravest = [each.text for each in findings(sections)[:_GRAVEST]]
+    evidence = [_figures_in_words(figures), *gravest, night.findings[0]]
+    opening = answer(aims, [Text(f"- {line}") for line in evidence], are_the_posts=True)
     worded = {READINGS[each]: section for each, section in readings.items()}
     backfiring = worded or {name: sections["backfiring"]}
     backfire, backfire_chart = _backfire_finding(backfiring, bool(readings))
@@ -51,14 +67,17 @@ def playtest_report(odds: TaskChances, method: Method) -> Playtest:
         if finding.key != "backfiring"
     ]
     blocks: list[Block] = [
-        Text(verdict(sections, rules.options.mode), "lead"),
+        *opening.blocks,
+        more("The mend beside the post, and each finding"),
+        Text("The post's own figures", "heading"),
+        _figures_table(figures, name),
+        *([gaps_table(sections, audit.audit(mended), "What our mend does")] if mended else []),
+        Text(verdict(sections, rules.options.mode)),
         Text(
             "Classic is the game as it is rolled with a d20 and percentile dice, and a chance "
             "falls or rises from there to the rules tested. A point is one chance in a hundred. "
             "A * marks what rests on a ruling of ours."
         ),
-        Text("A party's night", "heading"),
-        *night.blocks,
         Text("How often casters backfire", "heading"),
         Text("The post does not say when a spell backfires, in a pool or in classic."),
         Text(backfire, "lead"),
@@ -68,21 +87,58 @@ def playtest_report(odds: TaskChances, method: Method) -> Playtest:
     ]
     for text, chart in found:
         blocks += [Text(text, "lead"), chart]
-    blocks.append(Text("All the figures", "heading"))
+    blocks += Text("A party's night", "heading"), *night.blocks, Text("All the figures", "heading")
     for key, section in sections.items():
         blocks.append(section_table(backfiring if key == "backfiring" else {name: section}))
-    how = f"The night is sampled, with seed {method.seed}. All the rest is exact."
+    how = f"The night is sampled, with seed {night.fields.seed}. All the rest is exact."
     told = replace(
         audit_result(sections, rules),
-        findings=[*night.findings, backfire, *(text for text, _ in found)],
+        findings=[*(text for text, _ in found), backfire, *night.findings],
         warnings=night.warnings,
         _blocks=[*blocks, *small_print(rows_of(sections), rules, how)],
     )
     return Playtest(
         **vars(told),
+        answer=opening.fields,
+        posts_figures=figures,
         readings=Fields({each: section_fields(section) for each, section in readings.items()}),
         night=night.fields,
     )
+
+
+def _the_posts_figures(odds: TaskChances, mended: TaskChances | None) -> list[Fields]:
+    def success(under: TaskChances | None, bonus: int) -> float | None:
+        return float(under.success(under.rules.check(bonus))) if under else None
+
+    return [
+        Fields(
+            check=name,
+            bonus=bonus,
+            post=stated,
+            classic=success(odds.classic, bonus),
+            value=success(odds, bonus),
+            mended=success(mended, bonus),
+        )
+        for name, (bonus, stated) in _POSTS_FIGURES.items()
+    ]
+
+
+def _figures_in_words(figures: list[Fields]) -> str:
+    def told(key: str) -> str:
+        return listed(f"{each[key]:.0%}" for each in figures)
+
+    mend = "" if figures[0].mended is None else f", and our mend {told('mended')}"
+    return (
+        f"The post gives a new character's chances as {told('post')}. These rules give "
+        f"{told('value')}*{mend}."
+    )
+
+
+def _figures_table(figures: list[Fields], name: str) -> Table:
+    columns = {"post": "The post", "classic": "Classic", "value": name.title(), "mended": "Mended"}
+    keys = [key for key in columns if figures[0][key] is not None]
+    rows = [(f"{it.check} ({it.bonus:+})", *(percent(it[key]) for key in keys)) for it in figures]
+    return Table(("A check at first level", *(columns[key] for key in keys)), rows)
 
 
 def _readings(odds: TaskChances) -> dict[str, Section]:

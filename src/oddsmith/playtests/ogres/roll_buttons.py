@@ -15,6 +15,7 @@ from oddsmith.games.ogres.rules.backfires import backfire_row
 from oddsmith.games.ogres.rules.casting import cast
 from oddsmith.games.ogres.rules.tasks import strike
 from oddsmith.games.ogres.signatures import OgresRules
+from oddsmith.games.ogres.text.spellbook import every_spell
 from oddsmith.games.ogres.text.stat_lines import written_attack
 from oddsmith.playtests.ogres.audit import LEVELS
 from oddsmith.words import counted
@@ -56,7 +57,7 @@ class RollButton(NamedTuple):
 
 def rolls_of(rules: OgresRules, character: Character, terms: RollSettings) -> Iterator[RollButton]:
     with_modifier, with_percent = (
-        sheet_rolls(character, terms.ac, bonus, terms.booms, own_spells=True)
+        sheet_rolls(character, terms.ac, bonus, terms.booms, every_level=True)
         for bonus in (terms.modifier, terms.percent)
     )
     for one, other in zip(with_modifier, with_percent, strict=True):
@@ -144,17 +145,18 @@ class SheetRoll(NamedTuple):
 
 
 def sheet_rolls(
-    character: Character, ac: int, modifier: int = 0, booms: int = 1, own_spells: bool = False
+    character: Character, ac: int, modifier: int = 0, booms: int = 1, every_level: bool = False
 ) -> Iterator[SheetRoll]:
-    """Each check, spell level and attack of a sheet; with `own_spells`, its named spells too."""
+    """Each check, spell and attack of a sheet. A caster with no spells has one of `every_level`."""
     casting = None if character.casting is None else character.entry(CASTING)
     for entry in character.entries:
         if entry != casting:
             check = partial(task_of, entry=entry, modifier=modifier, booms=booms)
             yield SheetRoll(entry.name, str(entry), check, None, entry.percent)
             continue
-        own = [replace(each, percent=entry.value) for each in character.spells if own_spells]
-        for spell in (*own, *(any_spell(level, entry.value) for level in LEVELS)):
+        own = [replace(each, percent=entry.value) for each in every_spell(character)]
+        levels = LEVELS if every_level or not own else ()
+        for spell in (*own, *(any_spell(level, entry.value) for level in levels)):
             task = partial(spell_task, spell=spell, modifier=modifier)
             yield SheetRoll(spell.name, str(entry), task, spell, True)
     for attack in character.attacks:

@@ -21,7 +21,11 @@ _ORDINALS = ("second", "third", "fourth")
 _MOST_THROWS_TRIED, _MOST_EXCEPTIONS = 1000, 2
 
 
-def screen_lines(rules: OgresRules) -> Iterator[str]:
+def screen_lines(rules: OgresRules) -> list[str]:
+    return [*pool_lines(rules), *luck_lines(rules, with_odds=True)]
+
+
+def pool_lines(rules: OgresRules) -> Iterator[str]:
     def damage(booms: int) -> str:
         return damage_in_words(rules, booms, 0)
 
@@ -33,14 +37,24 @@ def screen_lines(rules: OgresRules) -> Iterator[str]:
     yield f"Dice by total bonus. {_steps(BONUSES, lambda b: rules.check(b, 1).number, '{:+}')}."
     yield f"Dice by percentage. {_steps(_PERCENTS, lambda p: rules.ability(p, 0, 1).number)}."
     yield _penalty(rules)
+    if not rules.with_options({"empty_pool": "fail"}).check(-100, 1).number:
+        fate = "gets one" if rules.check(-100, 1).number else "fails"
+        yield f"A pool with no dice {fate} ({_whose(rules, 'empty_pool')})."
     yield f"Attack dice by the target's AC. {_steps(ARMOR_CLASSES, by_ac)}."
     yield f"Damage by Booms, before the bonus. {_steps(range(1, 7), damage)}."
     yield f"Booms by spell level. {_steps(LEVELS, lambda n: rules.spell(100, n).booms)}."
-    whose = "house rule" if "backfires" in rules.replaced else "our ruling"
+
+
+def luck_lines(rules: OgresRules, with_odds: bool) -> Iterator[str]:
+    whose = "house rule" if "backfires" in rules.replaced else _whose(rules, "backfire_on")
     yield f"A spell {_backfires(rules)} ({whose}). Roll {_backfire_dice(rules)}."
-    yield f"The Rule of 2. {_told(rules.rule_of_2)}."
+    yield f"The Rule of 2. {_told(rules.rule_of_2, with_odds)}."
     for out_of in (4, 6, 8, 12):
-        yield f"A 1 in {out_of} chance. {_told(partial(rules.chance, 1, out_of))}."
+        yield f"A 1 in {out_of} chance. {_told(partial(rules.chance, 1, out_of), with_odds)}."
+
+
+def _whose(rules: OgresRules, option: str) -> str:
+    return "house rule" if option in rules.settings else "our ruling"
 
 
 def pool_die(rules: OgresRules) -> int:
@@ -150,8 +164,8 @@ def _steps(values: Iterable[int], result: Callable[[int], object], form: str = "
     return ", ".join(steps)
 
 
-def _told(rule: Callable[[Dice], bool]) -> str:
+def _told(rule: Callable[[Dice], bool], with_odds: bool) -> str:
     dice = SeededDice(0)
     rule(dice)
     how = dice.events[0].text.removeprefix("rolls ") if dice.events else "No roll"
-    return f"{how} ({percent(float(chance_of(rule)))})"
+    return f"{how} ({percent(float(chance_of(rule)))})" if with_odds else how

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from math import inf
 
 from oddsmith import registry
-from oddsmith.engine.rules import Rules
 from oddsmith.front import Argument, front, hint
 from oddsmith.report.blocks import Block, Figures, Table, Text, more, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.report.sweeps.sweep import methods
 from oddsmith.studies.goals.goal import BEST_MOVE, Goal, Tested
-from oddsmith.studies.goals.mending import Mend
+from oddsmith.studies.goals.mending import Assessment, Mend
 from oddsmith.words import counted, listed, quoted
 
 _COLUMNS = ("name", "met", "value", "margin", "at_least", "at_most", "method", "worst")
@@ -28,9 +27,8 @@ class Goals(Result):
     seed: int
 
 
-def goals(
-    rules: Rules, before: Sequence[Tested], mend: Mend | None, seed: int, warnings: list[str]
-) -> Goals:
+def goals(found: Assessment) -> Goals:
+    rules, before, mend, seed, warnings = found
     unmet = [each.goal for each in before if not each.is_met]
     lead = f"The rules meet {len(before) - len(unmet)} of {counted(len(before), 'goal')}."
     if mend and unmet:
@@ -39,26 +37,16 @@ def goals(
         lead += hint(
             " To look for a change that meets them all, add {}.", Argument("mend", (True,))
         )
-    after = mend.after if mend and mend.changes else []
-    outcomes = {id(it): it for each in (*before, *after) for it in each.outcomes}.values()
     rows = [_fields(each) for each in before]
     blocks: list[Block] = [
         Text(lead, "lead"),
         *map(Text, _conflicts(mend) if mend and unmet else ()),
         *map(Text, _doubts(before)),
-        _table(before, after),
+        table(found),
         more("Examples and method"),
         Text("The worst example of each", "heading"),
         *(Text(f"- {each.goal.name}: {_worst(each)}.") for each in before),
-        *notes(
-            "?: too close to call."
-            if any(not it.miss.is_settled for it in (*before, *after))
-            else "",
-            f"Rules: {rules.title}. "
-            + (f"{counted(mend.tried, 'set')} of rules were tried. " if mend and unmet else "")
-            + ("Rolls are exact. " if any(not each.outcomes for each in before) else "")
-            + (f"{methods(outcomes)}. Seed {seed}." if outcomes else ""),
-        ),
+        *notes(method(found)),
     ]
     return Goals(
         met=not unmet,
@@ -98,7 +86,28 @@ def _doubts(results: Sequence[Tested]) -> Iterator[str]:
             yield f"Unsure: {quoted(each.goal.name)} rests on a guess. {asked[0]}: {asked[1]}"
 
 
-def _table(before: Sequence[Tested], after: Sequence[Tested]) -> Table:
+def method(found: Assessment) -> str:
+    """The small print: the rules, and how the figures were got."""
+    every = [*found.before, *_mended(found)]
+    outcomes = {id(it): it for each in every for it in each.outcomes}.values()
+    said = [] if all(it.miss.is_settled for it in every) else ["?: too close to call."]
+    said.append(f"Rules: {found.rules.title}.")
+    if found.mend and not all(each.is_met for each in found.before):
+        said.append(f"{counted(found.mend.tried, 'set')} of rules were tried.")
+    if not all(each.outcomes for each in found.before):
+        said.append("Rolls are exact.")
+    if outcomes:
+        said.append(f"{methods(outcomes)}. Seed {found.seed}.")
+    return " ".join(said)
+
+
+def _mended(found: Assessment) -> Sequence[Tested]:
+    return found.mend.after if found.mend and found.mend.changes else ()
+
+
+def table(found: Assessment) -> Table:
+    before, after = found.before, _mended(found)
+
     def cells(each: Tested) -> tuple[str, str]:
         margin = f" ±{each.goal.measure.shown(each.margin)}" if _is_sampled(each) else ""
         doubt = "" if each.miss.is_settled else "?"
@@ -107,13 +116,13 @@ def _table(before: Sequence[Tested], after: Sequence[Tested]) -> Table:
         ) + margin, f"{'Yes' if each.is_met else 'No'}{doubt}"
 
     rows = [
-        (now.goal.name, _wanted(now.goal), *cells(now), *(cells(after[at]) if after else ()))
+        (now.goal.name, wanted(now.goal), *cells(now), *(cells(after[at]) if after else ()))
         for at, now in enumerate(before)
     ]
     return Table(("Goal", "Wanted", "Now", "Met", *(("Mended", "Met") if after else ())), rows)
 
 
-def _wanted(goal: Goal) -> str:
+def wanted(goal: Goal) -> str:
     (least, most), shown = goal.bounds, goal.measure.shown
     if least > -inf and most < inf:
         return f"{shown(least)} to {shown(most)}"
@@ -121,7 +130,7 @@ def _wanted(goal: Goal) -> str:
 
 
 def _worst(tested: Tested) -> str:
-    label, value, _ = tested.worst
+    label, value, *_ = tested.worst
     if tested.goal.measure == BEST_MOVE:
         return f"in {label}, {tested.goal.move} is {'' if value else 'not '}the best first move"
     return f"{label}, at {tested.goal.measure.shown(value)}"

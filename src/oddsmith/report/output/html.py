@@ -54,7 +54,8 @@ def as_fragment(
     return Markup(template.render(blocks=shown, image=image, buttons=takes_answers, **widths))
 
 
-def as_page(title: str, blocks: Sequence[Block]) -> str:
-    """One self-contained page."""
+def as_page(title: str, blocks: Sequence[Block], is_one_sheet: bool = False) -> str:
+    """One self-contained page. One that is to fit a sheet of paper is printed in two columns."""
     body = as_fragment(blocks, phone_width=_PHONE_WIDTH)
-    return environment().get_template("page.html").render(title=title, body=body)
+    template = environment().get_template("page.html")
+    return template.render(title=title, body=body, is_one_sheet=is_one_sheet)

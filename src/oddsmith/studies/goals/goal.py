@@ -47,12 +47,19 @@ class Goal(NamedTuple):
     policy: str | None = None
 
 
+class Match(NamedTuple):
+    label: str
+    a: Sequence[Member]
+    b: Sequence[Member]
+
+
 class Example(NamedTuple):
     """One fight, move or roll, with the measure's value for it and half its 95% interval."""
 
     label: str
     value: float
     margin: float = 0.0
+    match: Match | None = None
 
 
 class Tested(NamedTuple):
@@ -62,6 +69,7 @@ class Tested(NamedTuple):
     value: float
     margin: float
     worst: Example
+    examples: Sequence[Example]
     outcomes: Sequence[Outcome]
 
     @property
@@ -71,12 +79,6 @@ class Tested(NamedTuple):
     @property
     def is_met(self) -> bool:
         return not self.miss.by
-
-
-class Match(NamedTuple):
-    label: str
-    a: Sequence[Member]
-    b: Sequence[Member]
 
 
 class Test(NamedTuple):
@@ -90,10 +92,10 @@ class Test(NamedTuple):
         examples, (least, most) = self.examples(outcomes), self.goal.bounds
         worst = max(examples, key=lambda each: max(least - each.value, each.value - most))
         if self.goal.every:
-            return Tested(self.goal, worst.value, worst.margin, worst, outcomes)
+            return Tested(self.goal, worst.value, worst.margin, worst, examples, outcomes)
         # The margin does not shrink, since fights with one seed may err alike.
         value, margin = fmean(it.value for it in examples), fmean(it.margin for it in examples)
-        return Tested(self.goal, value, margin, worst, outcomes)
+        return Tested(self.goal, value, margin, worst, examples, outcomes)
 
 
 def in_fights(goal: Goal, rules: Rules, matches: Sequence[Match]) -> Test:
@@ -106,7 +108,9 @@ def in_fights(goal: Goal, rules: Rules, matches: Sequence[Match]) -> Test:
 
     def examples(outcomes: Sequence[Outcome]) -> list[Example]:
         figures = (figure(goal.measure, each) for each in outcomes)
-        return [Example(match.label, *it) for match, it in zip(matches, figures, strict=True)]
+        return [
+            Example(match.label, *it, match) for match, it in zip(matches, figures, strict=True)
+        ]
 
     bouts = (able_to_give(goal.measure, Bout(0, a, b, policy=goal.policy)) for _, a, b in matches)
     return Test(goal, [(rules, bout) for bout in bouts], examples)
@@ -137,7 +141,7 @@ def _with_and_without(goal: Goal, rules: Rules, matches: Sequence[Match]) -> Tes
             # Half a change in the edge is a change in wins, with a stalemate as half a win.
             gain = (had.edge - lacked.edge) / (-2 if use.side else 2)
             label = f"{use.owner}'s {use.move.name}, in {match.label}"
-            example = Example(label, gain, had.margin + lacked.margin)
+            example = Example(label, gain, had.margin + lacked.margin, match)
             key = (use.owner, use.move.name) if goal.measure == USEFULNESS else len(best)
             best[key] = max(best.get(key, example), example, key=lambda each: each.value)
         return list(best.values())

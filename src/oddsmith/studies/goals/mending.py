@@ -33,6 +33,16 @@ class Mend(NamedTuple):
     conflicts: list[tuple[Goal, ...]]
 
 
+class Assessment(NamedTuple):
+    """How some rules fare by each goal, and any mend that was looked for."""
+
+    rules: Rules
+    before: list[Tested]
+    mend: Mend | None
+    seed: int
+    warnings: list[str]
+
+
 class Tester:
     """`test_of` reads a goal's creatures or rolls under some rules."""
 

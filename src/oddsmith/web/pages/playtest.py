@@ -20,9 +20,10 @@ _VIEWS = {
     "vary": "One thing, varied",
     "report": "The playtest of Into the Oddish",
     "pools": "The playtest of O.G.R.E.S. dice pools",
+    "handout": "A handout for a playtest group",
     "attack": "One attack",
 }
-_ROSTERS = {"starters": "The starter roster", "own": "The creatures below"}
+_ROSTERS = {"starters": "Our own examples", "own": "The creatures below"}
 _ATTACK = {
     "boost": "Boost",
     "armor": "Foe's Armor",
@@ -56,10 +57,14 @@ def inputs(form: Form) -> Values:
 
 def answer(form: Form) -> Answer | None:
     if form["view"] == "pools":
-        return Answer(oddsmith.ogres.playtest(rules=ogres.in_force(form), progress=workers.report))
+        pools = ogres.in_force(form)
+        party = [] if _is_for_starters(form) else Lineup(form, "a").under(pools)
+        return Answer(oddsmith.ogres.playtest(party, rules=pools, progress=workers.report))
     rules = rules_panel.in_force(form, _texts_in_play(form))
     if form["view"] == "attack":
         return Answer(_attack(form, rules))
+    if form["view"] == "handout":
+        return Answer(oddsmith.handout(Lineup(form, "a").under(rules), rules=rules))
     running = oddsmith.sweep.Running(progress=workers.report)
     if _is_for_starters(form):
         return Answer(oddsmith.sweep.playtest(rules=rules, running=running))
@@ -85,7 +90,7 @@ def answer(form: Form) -> Answer | None:
 
 
 def _is_for_starters(form: Form) -> bool:
-    return form["view"] == "report" and _roster(form) != "own"
+    return form["view"] in ("report", "pools") and _roster(form) != "own"
 
 
 def _roster(form: Form) -> str:

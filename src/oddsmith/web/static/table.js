@@ -110,14 +110,15 @@ function stepOf(button) {
 }
 
 function otherChangeOf(button) {
-  const { to, faces, party } = button.dataset;
+  const { to, faces, party, text } = button.dataset;
   const body = JSON.parse(button.dataset.body ?? "{}");
   if (to === "answers") body.question = button.closest("[data-question]").dataset.question;
   if (to === "undo" || to === "redo") body.seen = Number(table.dataset.revision);
   if (party) body.party = byId(party).value;
+  if (text) body.text = byId(text).value;
   // A phone's number pad has a point or a comma, and no space.
   if (faces) body.faces = byId(faces).value.replaceAll(".", ",");
-  return { to, body, fields: faces ? [byId(faces)] : [] };
+  return { to, body, fields: faces || text ? [byId(faces ?? text)] : [] };
 }
 
 function isABounce(button, { clientX: x, clientY: y, detail }) {
@@ -130,7 +131,7 @@ function isABounce(button, { clientX: x, clientY: y, detail }) {
 function press(button, event) {
   if (isABounce(button, event)) return say("A second tap so soon was ignored.", { name: "ignored", trouble: false });
   unsay("ignored");
-  const typed = byId(button.dataset.reads ?? button.dataset.faces ?? button.dataset.party);
+  const typed = byId(button.dataset.reads ?? button.dataset.faces ?? button.dataset.party ?? button.dataset.text);
   if (typed && !typed.value.trim()) return typed.focus();
   const { to, body, fields } = button.dataset.kind ? stepOf(button) : otherChangeOf(button);
   const label = button.firstChild.textContent.trim();

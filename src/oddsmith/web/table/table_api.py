@@ -15,6 +15,7 @@ from oddsmith.report.blocks import headline
 from oddsmith.table import carry_over, exchange, session
 from oddsmith.table.actions import Action
 from oddsmith.table.live import DiceInput
+from oddsmith.table.playtest import remarks
 from oddsmith.table.seats import Seat
 from oddsmith.table.session import Terms
 from oddsmith.table.snapshot import Snapshot, look, playable
@@ -30,11 +31,13 @@ Device = Annotated[str | None, Depends(device_of)]
 class NewFight(Sides):
     """A fight to start. With `after`, side A is that fight's party, after a `rest`.
 
+    With no `b` it is a scene, until a foe is added.
     If it `holds`, any dice after its `faces` are rolled, and spare faces are only warned of. One
     that is `prepared` is kept from players for now. With `trainers`, side B is for a player.
     """
 
     name: Short
+    b: Pasted = ""
     prepared: bool = False
     trainers: bool = False
     after: Short | None = None
@@ -112,6 +115,14 @@ class SeatChoice(Change):
     own_dice: bool | None = None
 
 
+class Remarking(Change):
+    """A remark on the rules, for the results; or the number of one to `remove`."""
+
+    text: Pasted = ""
+    by: Short = ""
+    remove: int | None = None
+
+
 class Keeping(Change):
     """Side A's survivors are to be kept in the library as this `party`, after a `rest`."""
 
@@ -136,9 +147,13 @@ def new(fight: NewFight) -> Json:
     with blamed("after"):
         last = playable(look(fight.after), None) if fight.after else None
         party = last and carry_over.party_of(last, fight.rest)
-    met = fight.encounter(party, last and carry_over.next_rules(last))
+    met = fight.reading(
+        [fight.a, fight.b],
+        lambda it: it.sides(fight.a, fight.b, party, may_lack_foes=True),
+        last and carry_over.next_rules(last),
+    )
     with blamed("a"):
-        line_up = met.line_up()
+        line_up = met.line_up(may_lack_foes=True)
     dice_input = DiceInput(fight.faces, fight.seed, then_roll=fight.holds, holds=fight.holds)
     with blamed("name"):
         snapshot = session.start(
@@ -235,6 +250,13 @@ def take_a_seat(name: str, given: SeatChoice, device: Device) -> Json:
         if given.own_dice is not None:
             seat.throw_own_dice(given.own_dice)
 
+    return _seen(session.arrange(name, edit, given.terms(device)), device)
+
+
+@router.post("/{name}/remarks")
+def remark(name: str, given: Remarking, device: Device) -> Json:
+    """Add a remark to the fight's results, or remove one."""
+    edit = remarks.change(given.text, given.by, given.remove)
     return _seen(session.arrange(name, edit, given.terms(device)), device)
 
 

@@ -1,16 +1,17 @@
 """The table's pages. Their buttons go to the JSON API."""
 
 import asyncio
+from functools import partial
 from itertools import count
 from typing import Annotated
 from urllib.parse import quote
 
 import segno
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.concurrency import run_in_threadpool
 
-from oddsmith.api import library, parties, play
+from oddsmith.api import library, parties, play, playtesting
 from oddsmith.errors import DamagedError, OddsmithError
 from oddsmith.report import scenes
 from oddsmith.table import carry_over, in_play, journal
@@ -38,6 +39,7 @@ def _viewer(request: Request) -> str | None:
 
 
 Viewer = Annotated[str | None, Depends(_viewer)]
+Fights = Annotated[tuple[str, ...], Query()]
 
 
 @router.get("/table")
@@ -52,7 +54,7 @@ def fights(request: Request, device: Viewer) -> Response:
     last = look(form["after"]) if form.get("after") else None
     rules = carry_over.next_rules(last) if last else None
     saved = play.saved_fights()
-    taken = {fold(each.name) for each in saved.fights}
+    taken = {*(fold(each.name) for each in saved.fights), *saved.unopened}
     return page(
         "fights",
         form=form,
@@ -86,6 +88,8 @@ def fight(request: Request, name: str, device: Viewer) -> Response:
         is_shared=bool(request.app.state.links.tokens),
         in_play=in_play.fight(),
         party=parties.usual_name(snapshot) if seat.is_game_master and scene.winner else "",
+        is_a_scene=snapshot.live.is_a_scene,
+        remarks=snapshot.desk.remarks,
         is_a_preview=device != device_of(request),
         kept=library.names(snapshot.rules) if seat.is_game_master else [],
     )
@@ -127,6 +131,27 @@ async def odds(request: Request, name: str, device: Viewer) -> HTMLResponse:
 @router.get("/table/{name}/log")
 def log(name: str, device: Viewer) -> PlainTextResponse:
     return PlainTextResponse(scenes.log(look(name, story=-1), device))
+
+
+@router.get("/table/{name}/handout")
+async def handout(request: Request, name: str) -> HTMLResponse:
+    return HTMLResponse(await workers.QUICK.run(request, partial(playtesting.page_for, name)))
+
+
+@router.get("/results")
+async def results(request: Request, fight: Fights = ()) -> HTMLResponse:
+    def answer() -> HTMLResponse:
+        saved = play.saved_fights().fights
+        found = shown(playtesting.results(*fight), charts=False) if fight else None
+        return page("results", saved=saved, chosen=[*map(fold, fight)], result=found)
+
+    return await workers.QUICK.run(request, answer, is_long=True)
+
+
+@router.get("/results.html")
+async def results_to_send(request: Request, fight: Fights = ()) -> HTMLResponse:
+    text = await workers.QUICK.run(request, lambda: playtesting.results(*fight)._page(), True)
+    return HTMLResponse(text)
 
 
 @router.get("/share")

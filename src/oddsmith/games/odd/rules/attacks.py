@@ -1,6 +1,7 @@
 """Aiming a move and rolling it."""
 
 from dataclasses import replace
+from functools import partial
 
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import Blow, Effect, Reach, reads
@@ -11,7 +12,7 @@ from oddsmith.games.odd.creature import Move, Parts
 from oddsmith.games.odd.rules.accuracy import results_to_beat
 from oddsmith.games.odd.rules.effects import use_of
 from oddsmith.games.odd.rules.tactics import later_harm
-from oddsmith.games.odd.shots import Pool, Shot
+from oddsmith.games.odd.shots import Pool, Shot, Threshold
 from oddsmith.games.odd.signatures import OddRules
 
 
@@ -49,28 +50,35 @@ def aim(rules: OddRules, move: Move, actor: Parts, target: Parts) -> Shot:
     return replace(
         shot,
         pool=rules.boosted(move.damage, sum(size for _, size in reasons)),
-        why=", ".join(_told(reason, size) for reason, size in reasons),
+        boosts=tuple(reasons),
         thresholds=rules.thresholds(actor, target),
         armor=armor,
     )
 
 
 def roll(rules: OddRules, shot: Shot, dice: Dice) -> Blow:
-    """There is no roll to hit: roll damage, and see whether accuracy or evasion spoils it."""
+    """There is no roll to hit: just roll the damage.
+
+    Then see whether accuracy or evasion spoils it.
+    """
     if shot.immune:
         dice.say("does nothing: the target is immune", "does nothing")
     for words in shot.spared:
         dice.say(f"finds the target proof against '{words}'")
     if not shot.pool:
         return Blow(shot.on_target, shot.on_actor)
-    results = results_to_beat(shot.thresholds, dice)
-    why = f"{shot.pool}: {shot.why}" if shot.why else str(shot.pool)
-    damage = shot.pool.damage
-    rolled = rules.roll_damage(shot.pool, why, dice) if damage.throws else damage.bonus
-    for effect, on, result, _ in results:
-        if rules.misses(rolled, result) and dice.invoke(effect, on):
+    for reason, size in shot.boosts:
+        dice.count("boosts" if size > 0 else "setbacks", reason, abs(size))
+    rolled, unbeaten = _thrown(rules, shot.pool, shot, dice)
+    if shot.thresholds:
+        again = partial(_thrown, rules, shot.pool, shot)
+        dice.attempted("Attack on accuracy or evasion", not unbeaten, lambda it: not again(it)[1])
+    for effect, on, result, _ in unbeaten:
+        if dice.invoke(effect, on):
+            dice.count("misses", effect)
             dice.say(f"misses: {rolled} against an {effect} result of {result}", "misses")
             return Blow(on_actor=shot.on_actor)
+        dice.count("forgotten", effect)
     harm = rules.after_armor(rolled, shot.armor)
     hits = f"hits for {rolled}"
     dice.say(f"{hits}, {harm} after Armor" if harm != rolled else hits, hits)
@@ -78,5 +86,9 @@ def roll(rules: OddRules, shot: Shot, dice: Dice) -> Blow:
     return Blow((Effect("wound", harm), *shot.on_target), shot.on_actor, harm, rank, shot.backlash)
 
 
-def _told(reason: str, size: int) -> str:
-    return f"{reason} {size:+}" if abs(size) > 1 or reason.endswith(("stage", "levels")) else reason
+def _thrown(rules: OddRules, pool: Pool, shot: Shot, dice: Dice) -> tuple[int, list[Threshold]]:
+    """The damage roll, and each accuracy or evasion result that it fails to beat."""
+    results = results_to_beat(shot.thresholds, dice)
+    why = f"{pool}: {shot.why}" if shot.boosts else str(pool)
+    rolled = rules.roll_damage(pool, why, dice) if pool.damage.throws else pool.damage.bonus
+    return rolled, [each for each in results if rules.misses(rolled, each.result)]

@@ -8,7 +8,7 @@ from oddsmith.games.abilities.riders import MUST_REST, Rider, effects_of
 from oddsmith.games.abilities.uses import spending
 from oddsmith.games.damage import Damage
 from oddsmith.games.odd.creature import SCORES, Move, Parts
-from oddsmith.games.odd.rules.wounds import ALL_THE_REST, with_strength_lost
+from oddsmith.games.odd.rules.wounds import ALL_THE_REST, roll_save, with_strength_lost
 from oddsmith.games.odd.signatures import OddRules
 
 
@@ -142,6 +142,6 @@ def score_for(me: Parts, save: str) -> int:
 
 
 def _saves(rules: OddRules, me: Parts, save: str, dice: Dice) -> bool:
-    passes = rules.save(score_for(me, save), save, dice)
+    passes = roll_save(rules, score_for(me, save), save, dice)
     dice.announce("passes" if passes else "fails")
     return passes

@@ -15,6 +15,7 @@ from oddsmith.games.abilities.uses import spent_of
 from oddsmith.games.odd.creature import SAVES, SCORES, Creature, Move, Parts
 from oddsmith.games.odd.rules.accuracy import chain_of
 from oddsmith.games.odd.rules.effects import score_for
+from oddsmith.games.odd.rules.wounds import roll_save
 from oddsmith.games.odd.signatures import OddRules
 from oddsmith.games.odd.text.move_details import details_of
 from oddsmith.games.odd.text.stat_lines import MOST_SCORE
@@ -159,7 +160,7 @@ def checks(creature: Creature) -> dict[str, str]:
 def attempt(rules: OddRules, creature: Creature, me: Parts, task: str, dice: Dice) -> bool:
     """A STR, DEX or WIL save."""
     name = one_of(task.lower().removesuffix("save"), SCORES, "save")
-    return bool(rules.save(score_for(me, name), f"{name} save", dice))
+    return roll_save(rules, score_for(me, name), f"{name} save", dice)
 
 
 def impossible_part(

@@ -7,6 +7,7 @@ from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import Changes, Clock, Side, Troop, reads
 from oddsmith.games.abilities.traits import FEARLESS
 from oddsmith.games.odd.creature import Parts
+from oddsmith.games.odd.rules.wounds import roll_save
 from oddsmith.games.odd.signatures import OddRules
 
 
@@ -28,19 +29,23 @@ def begin(rules: OddRules, clock: Clock, me: Parts, dice: Dice) -> tuple[bool, C
     """Under `first = dex`, side A's members need a DEX save to act in the first turn."""
     if not _memory(clock).dex_saves:
         return True, {}
-    quick = rules.save(me.dex, "DEX save to act first", dice)
+    quick = roll_save(rules, me.dex, "DEX save to act first", dice)
     dice.announce("passes, and may act" if quick else "fails, and loses the turn")
     return quick, {}
 
 
 @reads(through=["shaken"], leader="wil traits")
 def close(rules: OddRules, clock: Clock, troop: Troop, leader: Parts, dice: Dice) -> Clock | Side:
-    """Side B saves for morale, once a turn at most, whenever it has a new cause."""
+    """Foes make a WIL save or flee, at their first casualty and again with half of them gone. A
+    lone foe makes it at 0 HP.
+
+    They save once a turn at most, and `shaken` counts the causes.
+    """
     shaken = _memory(clock).shaken
     if rules.options.morale == "on" and clock.side == Side.A and FEARLESS not in leader.traits:
         before, shaken = shaken, max(shaken, rules.shaken(troop, leader))
         if shaken > before:
-            if not rules.save(leader.wil, "WIL save for morale", dice):
+            if not roll_save(rules, leader.wil, "WIL save for morale", dice):
                 dice.announce("fails, and the side flees")
                 return Side.A
             dice.announce("passes, and the side holds")

@@ -1,5 +1,7 @@
 """Armor, HP, STR, saves and scars."""
 
+from functools import partial
+
 from oddsmith.chance.dice import Dice
 from oddsmith.engine.contract import Amount, Changes, reads
 from oddsmith.games.abilities.traits import FIGHTS_ON
@@ -12,8 +14,13 @@ ALL_THE_REST = 1000
 
 
 def save(rules: OddRules, score: int, why: str, dice: Dice) -> bool:
-    """A d20 at or under the score. A 1 always passes and a 20 always fails."""
+    """A save is a d20 at or under the score. A 1 always passes and a 20 always fails."""
     return dice.between(20, 1, min(max(score, 1), 19), f"{why}, against {score}")
+
+
+def roll_save(rules: OddRules, score: int, why: str, dice: Dice) -> bool:
+    """Make a save by the rule in force, and count it under `why`."""
+    return dice.attempt(why, partial(rules.save, score, why))
 
 
 def after_armor(rules: OddRules, roll: int, armor: int) -> Amount:
@@ -23,7 +30,9 @@ def after_armor(rules: OddRules, roll: int, armor: int) -> Amount:
 
 @reads(me="hp strength traits spared rises_with", through=["scar"])
 def wound(rules: OddRules, me: Parts, damage: int, dice: Dice) -> Changes:
-    """Damage comes off HP, then off STR, which calls for a save against the new STR."""
+    """Damage comes off HP, then off STR, which calls for a save against the new STR. One who fails
+    it is out, and one with no STR left is dead.
+    """
     if not damage:
         dice.announce("takes no damage")
         return {}
@@ -46,7 +55,7 @@ def with_strength_lost(rules: OddRules, me: Parts, strength: int, dice: Dice) ->
     if FIGHTS_ON in me.traits:
         dice.say("needs no save, and fights on")
         return {"strength": strength}
-    if rules.save(strength, "STR save", dice):
+    if roll_save(rules, strength, "STR save", dice):
         dice.announce("passes, and fights on")
         return {"strength": strength}
     dice.announce("fails" if me.rises_with else "fails, and is out")
@@ -70,7 +79,7 @@ def _risen(me: Parts, dice: Dice) -> Changes:
 
 @reads(me="player")
 def scar(rules: OddRules, me: Parts, hp_lost: int, dice: Dice) -> bool:
-    """A member of side A who is taken to exactly 0 HP gets the scar in the row of the HP lost."""
+    """One of the party who is taken to exactly 0 HP gets the scar in the row of the HP lost."""
     if rules.options.scars == "off" or not me.player:
         return False
     row = min(hp_lost, LAST_SCAR)
@@ -99,4 +108,4 @@ def is_wounded(rules: OddRules, me: Parts) -> bool:
 @reads(me="dex")
 def gets_away(rules: OddRules, me: Parts, dice: Dice) -> bool:
     """To flee takes a DEX save."""
-    return rules.save(me.dex, "DEX save to flee", dice)
+    return roll_save(rules, me.dex, "DEX save to flee", dice)

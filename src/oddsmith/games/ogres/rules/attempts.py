@@ -20,9 +20,10 @@ from oddsmith.games.ogres.character import (
 )
 from oddsmith.games.ogres.rolls import Task
 from oddsmith.games.ogres.rules.backfires import roll_backfire
-from oddsmith.games.ogres.rules.casting import cast
-from oddsmith.games.ogres.rules.tasks import strike
+from oddsmith.games.ogres.rules.casting import cast, task_to_cast
+from oddsmith.games.ogres.rules.tasks import ask_for, classic_of, strike, try_task
 from oddsmith.games.ogres.signatures import OgresRules
+from oddsmith.games.ogres.text.spellbook import every_spell
 from oddsmith.words import fold, listed, look_up, plain_dashes, quoted, tidy
 
 MOST_IN_A_CHANCE = 1_000_000
@@ -36,18 +37,19 @@ def task_of(
 ) -> Task:
     """The roll for a line of a sheet. A modifier joins the total, unless it is a % penalty."""
     if entry.percent:
-        return rules.ability(entry.value + max(modifier, 0), penalty + max(-modifier, 0), booms)
-    return rules.check(entry.value + modifier, booms)
+        percent = entry.value + max(modifier, 0)
+        return ask_for(rules, "ability", percent, penalty + max(-modifier, 0), booms)
+    return ask_for(rules, "check", entry.value + modifier, booms)
 
 
 def spell_task(rules: OgresRules, spell: Spell, modifier: int = 0) -> Task:
     spell = rules.adjust(spell, f"{modifier:+}") if modifier else spell
-    return rules.spell(spell.percent, spell.level)
+    return task_to_cast(rules, spell)
 
 
 def attack_task(rules: OgresRules, attack: Attack, ac: int, modifier: int = 0) -> Task:
     attack = rules.adjust(attack, f"{modifier:+}") if modifier else attack
-    return rules.attack(attack.bonus, ac)
+    return ask_for(rules, "attack", attack.bonus, ac)
 
 
 def any_spell(level: int, percent: int) -> Spell:
@@ -66,11 +68,12 @@ def attempt(
     if luck := _luck_asked(rules, text):
         if bonus:
             raise UnreadableError(f"{quoted(text)} takes no bonus. Leave out {bonus:+}.")
-        return bool(luck(dice))
+        kind = "Rule of 2" if fold(text) == "ruleof2" else '"X in y" chance'
+        return dice.attempt(kind, luck, _luck_asked(classic_of(rules), text))
     if aimed := re.fullmatch(r"(.+) on ac ?([-+]?\d{1,3})", text):
         _refuse_a_percentage(typed, "An attack")
         return _attack(rules, creature, aimed[1], int(aimed[2]), bonus, dice)
-    named = _spell_named(creature.spells, text)
+    named = _spell_named(every_spell(creature), text)
     if level := named.level if named else _level_asked(text):
         spell = any_spell(level, creature.entry(CASTING).value)
         _, casting = cast(rules, spell_task(rules, spell, bonus), dice)
@@ -186,4 +189,4 @@ def _check(
     wanted = task_of(rules, entry, int(modifier or 0), max(1, int(booms or 1)))
     if wanted.kind == "pool" and not wanted.number:
         dice.say(f"has nothing to roll: {'; '.join(wanted.how)}")
-    return wanted.succeeds(rules.roll_task(wanted, dice))
+    return wanted.succeeds(try_task(rules, wanted, dice))

@@ -23,6 +23,7 @@ def backfire_row(rules: OgresRules, row: int) -> str:
 
 def roll_backfire(rules: OgresRules, dice: Dice) -> int:
     row = rules.backfire(dice)
+    dice.count("backfires")
     dice.say(f"suffers a backfire: {backfire_row(rules, row)}", "suffers a backfire")
     return row
 

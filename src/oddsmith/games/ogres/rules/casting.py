@@ -11,12 +11,18 @@ from oddsmith.games.abilities.uses import spending
 from oddsmith.games.ogres.character import Casting, Parts, Spell
 from oddsmith.games.ogres.rolls import SpellShot, Task
 from oddsmith.games.ogres.rules.effects import use_of
+from oddsmith.games.ogres.rules.tasks import try_task
 from oddsmith.games.ogres.signatures import OgresRules
+
+
+def task_to_cast(rules: OgresRules, spell: Spell) -> Task:
+    in_classic = max(0, spell.percent - spell.rounded_off), spell.level
+    return rules.spell(spell.percent, spell.level)._replace(asked=("spell", in_classic))
 
 
 def cast(rules: OgresRules, task: Task, dice: Dice) -> tuple[int, Casting]:
     """One spell roll: the Booms rolled, and what they come to."""
-    booms = rules.roll_task(task, dice)
+    booms = try_task(rules, task, dice)
     return booms, Casting(task.succeeds(booms), bool(rules.backfires(task, booms)))
 
 
@@ -48,7 +54,7 @@ def aim_spell(rules: OgresRules, spell: Spell, caster: Parts, when_struck: Blow)
         spreads=spell.blast,
         tells_of_target=False,
         later_harm=later_harm(rules, spell),
-        task=rules.spell(spell.percent, spell.level),
+        task=task_to_cast(rules, spell),
         rolled=caster.casting,
         damage=spell.damage,
         on_target=effects_of(on_target(spell), use_of(rules)),

@@ -16,7 +16,7 @@ from oddsmith.games.ogres.rolls import Shot, SpellShot
 from oddsmith.games.ogres.rules.casting import aim_spell, roll_spell
 from oddsmith.games.ogres.rules.effects import use_of
 from oddsmith.games.ogres.rules.tactics import menace_of
-from oddsmith.games.ogres.rules.tasks import dice_lost, strike
+from oddsmith.games.ogres.rules.tasks import ask_for, dice_lost, strike
 from oddsmith.games.ogres.signatures import AttackOrSpell, OgresRules
 from oddsmith.games.ogres.text.spells import write_spell
 from oddsmith.games.ogres.vocabulary import reach_of
@@ -60,7 +60,7 @@ def aim(rules: OgresRules, move: Attack | Spell, actor: Parts, target: Parts) ->
     if isinstance(move, Spell):
         return aim_spell(rules, move, actor, struck)
     shift = -_BONUS_A_BOOST * actor.hindrance
-    task = rules.attack(move.bonus + shift, target.ac)
+    task = ask_for(rules, "attack", move.bonus + shift, target.ac)
     task = task.noting(f"conditions give {shift:+}") if shift else task
     return Shot(task=task, damage=move.damage, times=move.times, when_struck=struck)
 
@@ -137,10 +137,12 @@ def adjust(rules: OgresRules, move: AttackOrSpell, circumstance: str) -> AttackO
     bonus = int(circumstance)
     if not isinstance(move, Spell):
         return replace(move, bonus=move.bonus + bonus)
+    felt = bonus
     if bonus < 0 and rules.options.mode == "pool":
         # As for any percentage, only the part of a penalty that costs whole dice counts.
-        bonus = -dice_lost(rules, -bonus) * rules.options.percent_per_die
-    return replace(move, percent=max(0, move.percent + bonus))
+        felt = -dice_lost(rules, -bonus) * rules.options.percent_per_die
+    rounded_off = move.rounded_off + felt - bonus
+    return replace(move, percent=max(0, move.percent + felt), rounded_off=rounded_off)
 
 
 def word_move(move: Attack | Spell) -> str:

@@ -11,6 +11,7 @@ from oddsmith.games.abilities.conditions import suffer
 from oddsmith.games.abilities.riders import Rider
 from oddsmith.games.damage import Damage
 from oddsmith.games.ogres.character import Parts
+from oddsmith.games.ogres.rules.tasks import ask_for, try_task
 from oddsmith.games.ogres.signatures import OgresRules
 
 _USUAL = {
@@ -73,8 +74,8 @@ def put_out(rules: OgresRules, me: Parts, amount: None, dice: Dice) -> Changes:
 
 def save(rules: OgresRules, bonus: int, dice: Dice) -> bool:
     """A save in a fight is a check, in the mode in force."""
-    task = rules.check(bonus).noting("a save")
-    passes = dice.settle(lambda dice: task.succeeds(rules.roll_task(task, dice)))
+    task = ask_for(rules, "check", bonus).noting("a save")
+    passes = dice.settle(lambda dice: task.succeeds(try_task(rules, task, dice)))
     dice.announce("passes its save" if passes else "fails its save")
     return passes
 

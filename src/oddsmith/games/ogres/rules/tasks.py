@@ -1,6 +1,7 @@
 """Checks, abilities, spells and attacks: what to roll for each, in every mode."""
 
 from collections.abc import Collection
+from functools import lru_cache, partial
 
 from oddsmith.chance.dice import Dice
 from oddsmith.chance.enumerator import outcomes
@@ -11,6 +12,24 @@ from oddsmith.games.ogres.signatures import OgresRules
 from oddsmith.words import counted
 
 POINTS_A_PIP = 5
+_KINDS = {
+    "check": "Check or save",
+    "ability": "Percentile ability",
+    "spell": "Spell",
+    "attack": "Attack",
+}
+
+
+@lru_cache(maxsize=16)
+def classic_of(rules: OgresRules) -> OgresRules:
+    """The same options in classic, for comparison. Rules replaced in Python do not apply there."""
+    return type(rules)(rules.game, rules.preset, {**rules.settings, "mode": "classic"})
+
+
+def ask_for(rules: OgresRules, rule: str, *numbers: int) -> Task:
+    """The task that one of the rules check, ability, spell and attack makes of these numbers."""
+    task: Task = getattr(rules, rule)(*numbers)
+    return task._replace(asked=(rule, numbers))
 
 
 def check(rules: OgresRules, bonus: int, booms: int = 1) -> Task:
@@ -91,6 +110,24 @@ def roll_task(rules: OgresRules, task: Task, dice: Dice) -> Amount:
     return int(dice.between(100, 1, task.number, why))
 
 
+def try_task(rules: OgresRules, task: Task, dice: Dice) -> Amount:
+    """Roll a task by the rule in force, and count it. Gives the Booms."""
+    rolled = rules.roll_task(task, dice)
+    if task.asked:
+        rule, numbers = task.asked
+
+        def in_classic(dice: Dice) -> bool:
+            return _succeeds(classic_of(rules), ask_for(classic_of(rules), rule, *numbers), dice)
+
+        again = partial(_succeeds, rules, task)
+        dice.attempted(_KINDS[rule], task.succeeds(rolled), again, in_classic)
+    return rolled
+
+
+def _succeeds(rules: OgresRules, task: Task, dice: Dice) -> bool:
+    return task.succeeds(rules.roll_task(task, dice))
+
+
 def damage(rules: OgresRules, booms: int, bonus: int, dice: Dice) -> Amount:
     """A hit deals a flat 3 and 1 for each further Boom, or outside a pool a d6; and the bonus."""
     if not booms:
@@ -102,7 +139,7 @@ def damage(rules: OgresRules, booms: int, bonus: int, dice: Dice) -> Amount:
 
 def strike(rules: OgresRules, task: Task, bonus: int, dice: Dice) -> tuple[int, int]:
     """One attack: the Booms rolled, and the damage that they deal."""
-    rolled = rules.roll_task(task, dice)
+    rolled = try_task(rules, task, dice)
     return rolled, int(rules.damage(rolled, bonus, dice))
 
 

@@ -16,6 +16,8 @@ MOST_SPELLS = 24
 _LONGEST = LONGEST_LINE * 2 // 3
 _SPELLS = "spells"
 LISTED = re.compile(r"spells ?\((.*)\)|spells?: ?(.*\))", re.I)
+# A library or a saved fight keeps such a list only as a note.
+_BY_LEVEL = re.compile(r"level ([1-9]) spells: (.+)")
 _MAY_COUNT = re.compile(r"\([^()]*+\)|\(level \d", re.I)
 
 
@@ -27,6 +29,14 @@ def spells_noted(entries: Iterable[Entry]) -> list[str]:
 def written(character: Character) -> list[str]:
     """Its spells and traits, in the words of a stat line."""
     return [*map(write_spell, character.spells), *map(str, character.traits)]
+
+
+def every_spell(character: Character) -> list[Spell]:
+    """Its spells; and as bare rolls, those that its notes only list under a level."""
+    lists = filter(None, map(_BY_LEVEL.fullmatch, character.not_counted))
+    named = [(name.partition(" (")[0], int(it[1])) for it in lists for name in split(it[2])]
+    bare = [Spell(name=name, level=level) for name, level in named if name]
+    return list({fold(each.name): each for each in (*character.spells, *bare)}.values())
 
 
 def with_piece(character: Character, piece: str, rules: OgresRules) -> Character:

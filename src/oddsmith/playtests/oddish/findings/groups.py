@@ -32,7 +32,7 @@ def bosses(found: Playtest) -> Finding:
 
 def dex_parties(found: Playtest, rules: OddRules) -> Finding:
     start = (
-        f"Three real species against three, at level {DEX_LEVELS[-1]} and {_abilities(rules)}, "
+        f"Three real species against three, at level {DEX_LEVELS[-1]} and {_how_armed(rules)}, "
         "the side with Sand Attack wins"
     )
     told = found.dex_parties[len(DEX_LEVELS) - 1]
@@ -60,7 +60,7 @@ def dex_duels(found: Playtest, rules: OddRules) -> Finding:
     is_slight = gain.value < max(gain.margin, 0.005)
     said = wording.with_and_without(_mean_wins(longest), [f for each in every for f in each.every])
     sentence = (
-        f"In duels of real species {_abilities(rules)}, Sand Attack adds "
+        f"In duels of real species {_how_armed(rules)}, Sand Attack adds "
         f"{'next to nothing' if is_slight else f'up to {points(gain.value)}'} at level "
         f"{DEX_LEVELS[0]}, and at level {DEX_LEVELS[-1]} its user wins {said}."
     )
@@ -86,5 +86,6 @@ def _chart(title: str, fights: Sequence[Compared]) -> Chart:
     return wording.ranking(title, "Wins of the side with the move", fights, lambda each: each.wins)
 
 
-def _abilities(rules: OddRules) -> str:
-    return "with their abilities" if rules.options.abilities == "on" else "without their abilities"
+def _how_armed(rules: OddRules) -> str:
+    armed = "with two or three moves each"
+    return armed if rules.options.abilities == "on" else f"{armed} and no side effects"

@@ -1,0 +1,59 @@
+"""The finding on what types and stages are worth at each level, from the goals' own fights."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+
+from oddsmith.playtests.oddish.findings.wording import Finding
+from oddsmith.report.blocks import Chart, Table, notes
+from oddsmith.report.design import goals
+from oddsmith.studies.goals.goal import Tested
+from oddsmith.studies.goals.mending import Assessment
+from oddsmith.words import listed
+
+_HEADING = "What types and stages are worth at each level"
+
+
+def by_level(found: Assessment) -> Finding | None:
+    """None unless some goal that is a share of fights has fights at several levels."""
+    after = found.mend.after if found.mend and found.mend.changes else ()
+    now, mended = _lines(found.before), _lines(after)
+    if not now:
+        return None
+    goal_of = {each.goal.name: each.goal for each in found.before}
+    levels = sorted({level for line in now.values() for level in line})
+
+    def row(name: str, label: str, line: dict[int, float]) -> list[str]:
+        shown = (goal_of[name].measure.shown(line[at]) if at in line else "" for at in levels)
+        return [label, goals.wanted(goal_of[name]), *shown]
+
+    rows, told = [], []
+    for name, line in now.items():
+        rows.append(row(name, name, line))
+        rows += [row(name, "The same, mended", mended[name])] if name in mended else []
+        shown = goal_of[name].measure.shown
+        told.append(f"{name}: {listed(f'{shown(it)} at level {at}' for at, it in line.items())}.")
+    series = {name: [(at, value) for at, value in line.items()] for name, line in now.items()}
+    measures = (f"{name}: {goal_of[name].measure.words.lower()}" for name in now)
+    return Finding(
+        _HEADING,
+        " ".join(told),
+        Chart("Worth by level", "Level", "Share of fights", series, "lines"),
+        [
+            Table(("Aim", "Wanted", *(f"L{level}" for level in levels)), rows),
+            *notes(f"Each figure is the mean of that level's fights. {'. '.join(measures)}."),
+        ],
+    )
+
+
+def _lines(results: Sequence[Tested]) -> dict[str, dict[int, float]]:
+    """For each such goal, its mean at each level. A fight's level is its first creature's."""
+    lines = {}
+    for each in (it for it in results if it.goal.measure.is_a_share):
+        values = defaultdict[int, list[float]](list)
+        for example in each.examples:
+            if example.match and (level := example.match.a[0].creature.level):
+                values[level].append(example.value)
+        if len(values) > 1:
+            lines[each.goal.name] = {level: fmean(values[level]) for level in sorted(values)}
+    return lines
