@@ -249,8 +249,13 @@ def convert(
 def audit(
     *, rules: RulesLike = None, options: Options = None, against: RulesLike = None
 ) -> report.Audit:
-    """The rules in force beside classic, with findings; and beside any older rules `against`."""
+    """The rules in force beside classic, with findings.
+
+    House rules are also set beside those that they change: the post's, unless you give `against`.
+    """
     found = ogres_rules(rules, options)
+    if not against and (found.settings or found.replaced) and found.options.mode != "classic":
+        against = "ogres"
     before = auditing.audit(TaskChances(ogres_rules(against))) if against else None
     return report.audit_result(auditing.audit(TaskChances(found)), found, before)
 
@@ -300,6 +305,7 @@ def playtest(
     heroes, foes = resolver.side(party) if party else [], [*map(resolver.side, encounters)]
     played = night.compare_nights(odds, method, heroes, foes)
     report = playtest_report(odds, assess(read_goals(AIMS), odds.rules), played)
+    report = report._titled("Are O.G.R.E.S. dice pools statistically sound?")
     return report._after(resolver.warnings([*heroes, *(it for some in foes for it in some)]))
 
 

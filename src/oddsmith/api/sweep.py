@@ -184,7 +184,7 @@ def playtest(
     aims = assess(read_goals(goals or AIMS), met.rules, running=running)
     found = study.playtest(met.rules, met.a, running)
     report = playtest_report(found, aims, goals is None, met.warnings)
-    return report._titled("A playtest of Into the Oddish")
+    return report._titled("Does Into the Oddish meet its aims?")
 
 
 def _old_rules(new: Rules, against: RulesLike, options: Options) -> tuple[Rules, Options]:

@@ -118,7 +118,9 @@ def sheet(out: c.Printed) -> None:
 def audit(
     rules: c.Ruled,
     out: c.Charted,
-    against: Annotated[list[str] | None, Option(help="Older rules to show too. Repeats.")] = None,
+    against: Annotated[
+        list[str] | None, Option(help="Rules to show as before, if not the post's. Repeats.")
+    ] = None,
 ) -> None:
     """Set the pools beside classic, and say where they differ."""
     out.emit(oddsmith.ogres.audit(**rules.arguments(), against=c.named_rules(against)))

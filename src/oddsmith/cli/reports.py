@@ -65,7 +65,7 @@ def ogres(
     result = oddsmith.ogres.playtest(
         heroes, encounters, nights=nights, seed=seed, **rules.arguments()
     )
-    _publish(result, "Are O.G.R.E.S. dice pools statistically sound?", page, charts, out)
+    _publish(result, page, charts, out)
 
 
 @c.command(group)
@@ -86,7 +86,7 @@ def oddish(
     with shared.running("Stopped. No page was written.") as running:
         named = [*(things or []), *(roster or [])]
         result = oddsmith.sweep.playtest(named, goals=goals, running=running, **rules.arguments())
-    _publish(result, "A playtest of Into the Oddish", page, charts, out)
+    _publish(result, page, charts, out)
 
 
 def _check(page: str, charts: str | None) -> None:
@@ -96,8 +96,8 @@ def _check(page: str, charts: str | None) -> None:
         check_folder(charts)
 
 
-def _publish(result: Result, title: str, page: str, charts: str | None, out: c.Printed) -> None:
-    result.save_html(page, title)
+def _publish(result: Result, page: str, charts: str | None, out: c.Printed) -> None:
+    result.save_html(page)
     if charts:
         result.save_charts(charts)
     if out.as_json:

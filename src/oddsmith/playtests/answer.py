@@ -1,5 +1,6 @@
 """The first screen of a report: yes or no by the designer's goals, why, and what to change."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -19,23 +20,28 @@ class Answer(NamedTuple):
     fields: Fields
 
 
-def answer(found: Assessment, evidence: Sequence[Block], are_the_posts: bool) -> Answer:
-    """`evidence` is the few findings behind it. The goals `are_the_posts`, or else the user's."""
+def answer(
+    found: Assessment, evidence: Sequence[str], are_the_posts: bool, unmended: str = ""
+) -> Answer:
+    """`evidence` is the few findings behind it, and `unmended` any that the mend leaves standing.
+
+    The goals `are_the_posts`, or else the user's.
+    """
     met = sum(each.is_met for each in found.before)
     is_sound, aims = met == len(found.before), counted(len(found.before), "aim")
     whose = f"the post's {aims}" if are_the_posts else f"your {aims}"
-    lead = f"Yes: they meet {whose}." if is_sound else f"No: they meet {met} of {whose}."
+    verdict, share = ("Yes", "") if is_sound else ("No", f"{met} of ")
+    lead = f"{verdict}: these rules meet {share}{whose}."
     advice = [] if is_sound or not found.mend else list(_advice(found.rules, found.mend))
     whole = goals.goals(found)
+    rulings = ["How near to an aim is near enough is our ruling."] if are_the_posts else []
     blocks: list[Block] = [
-        Text(f"Do these rules do what they set out to? {lead}", "lead"),
-        *evidence,
+        Text(lead, "lead"),
+        *(Text(f"- {line}") for line in evidence),
         *(Text(line, "plain" if at else "lead") for at, line in enumerate(advice)),
+        *([Text(unmended)] if unmended else []),
         goals.table(found),
-        *notes(
-            ("How near is near enough is our ruling. " if are_the_posts else "")
-            + goals.method(found)
-        ),
+        *notes(" ".join([*rulings, goals.method(found)])),
     ]
     return Answer(blocks, Fields(text=lead, met=is_sound, goals=whole.goals, mend=whole.mend))
 
@@ -48,6 +54,5 @@ def _advice(rules: Rules, mend: Mend) -> Iterator[str]:
     meets = f"meets all but {listed(unmet)}" if unmet else "meets them all"
     yield f"We recommend this change, which {meets}:"
     for name, value in mend.changes.items():
-        meaning = rules.option(name.partition(".")[0]).meaning.partition(". ")[0].removesuffix(".")
-        setting = front().in_a_file(name, value)
-        yield f"- {meaning}. Set {setting}; it is {rules.value_of(name)} now."
+        gist = re.split("[.:;]", rules.option(name.partition(".")[0]).meaning)[0]
+        yield f"- {gist}: {front().in_a_file(name, value)}, not {rules.value_of(name)}."

@@ -15,6 +15,7 @@ from oddsmith.words import counted, listed, percent
 
 # A gap that fair dice give less often than this is not put down to luck.
 _RARE = 0.05
+_CERTAIN = 1 - 1e-9
 _SIDES = {Side.A: "The party", Side.B: "Its foes"}
 _COLUMNS = ("kind", "rolls", "successes", "expected", "p_value", "classic", "classic_p_value")
 
@@ -124,18 +125,20 @@ def _headline(total: Fields, rows: Sequence[Fields], baseline: str) -> Iterator[
     otherwise = f"; {baseline} would have given {total.classic:.1f}" if baseline else ""
     yield Text(f"{sums}, {total.expected:.1f} expected{otherwise}.", "lead")
     how_often = f"fair dice stray as far from what was expected {_so_often(total.p_value)}"
-    if total.could_be_luck:
+    if total.p_value > _CERTAIN:
+        yield Text("No result was likelier than that.")
+    elif total.could_be_luck:
         yield Text(f"That could be luck: {how_often}.")
     else:
         yield Text(f"That is hard to put down to luck: {how_often}. Check the dice and the rules.")
     if odd := [each.kind for each in rows if not each.could_be_luck]:
         yield Text(f"These rows stray further than luck explains: {'; '.join(odd)}.")
     if baseline and abs(total.classic - total.expected) > 1e-9:
-        can = "can" if total.classic_p_value < _RARE else "cannot yet"
-        yield Text(
-            f"This much play {can} be told from {baseline}, where such a result comes "
-            f"{_so_often(total.classic_p_value)}."
-        )
+        if total.classic_p_value < _RARE:
+            rarely = _so_often(total.classic_p_value)
+            yield Text(f"This differs from {baseline}, where so wide a gap comes {rarely}.")
+        else:
+            yield Text(f"This much play cannot yet be told from {baseline}.")
 
 
 def _so_often(chance: float) -> str:

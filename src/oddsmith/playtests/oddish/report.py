@@ -24,6 +24,7 @@ from oddsmith.report.design.goals import wanted
 from oddsmith.report.fights.omissions import cut_short, weighty_notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.studies.goals.mending import Assessment
+from oddsmith.words import quoted
 
 AIMS = Path(__file__).with_name("aims.toml")
 _HOW_TO_READ = (
@@ -69,7 +70,7 @@ def playtest_report(
         dead_ends.stalemates(found),
         smallest_change.smallest_change(found),
     ]
-    opening = answer(aims, [Text(f"- {line}") for line in _why_not(aims)], are_the_posts)
+    opening = answer(aims, [*_why_not(aims), *levels.in_words(aims)], are_the_posts)
     blocks: list[Block] = [*opening.blocks, more("Each finding, with its chart")]
     for heading, sentence, chart, details in findings:
         if chart is duels_first.chart:
@@ -96,8 +97,9 @@ def _why_not(aims: Assessment) -> Iterator[str]:
     for each in aims.before:
         if not each.is_met:
             label, value, *_ = each.worst
-            told = f"{each.goal.measure.shown(value)} at worst, with {label}"
-            yield f"{each.goal.name}? The aim is {wanted(each.goal)}, and it comes to {told}."
+            told = f"{each.goal.measure.shown(value)} for {label}"
+            name = quoted(each.goal.name, 80)
+            yield f"{name} is not met: {told}, where the aim is {wanted(each.goal)}."
 
 
 def _small_print(rules: OddRules, creatures: Sequence[Creature]) -> list[Block]:

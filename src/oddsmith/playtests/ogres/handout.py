@@ -10,6 +10,7 @@ from oddsmith.games.ogres.signatures import OgresRules
 from oddsmith.playtests.handout import Sections, conditions, star
 from oddsmith.playtests.ogres import screen
 from oddsmith.playtests.ogres.roll_buttons import sheet_rolls
+from oddsmith.report.blocks import Table
 from oddsmith.words import counted
 
 NAMES = {"pool": "O.G.R.E.S. dice pools"}
@@ -21,7 +22,7 @@ def rules_in_words(rules: OgresRules, members: Sequence[Member]) -> Sections:
     is_a_pool = rules.options.mode == "pool"
     rows = rules.options.backfire_table.items()
     return {
-        "Rolling": [*(screen.pool_lines(rules) if is_a_pool else _without_pools(rules))],
+        "Rolling": [*(_pools(rules) if is_a_pool else _without_pools(rules))],
         "Luck": [
             *screen.luck_lines(rules, with_odds=False),
             "; ".join(f"{row}: {text}" for row, text in rows),
@@ -38,6 +39,11 @@ def characters_in_words(rules: OgresRules, members: Sequence[Member]) -> Section
     characters: list[Character] = list(dict.fromkeys(each.creature for each in members))
     names = distinct_names([each.name or "Unnamed" for each in characters])
     return {name: [*_character(rules, it)] for name, it in zip(names, characters, strict=True)}
+
+
+def _pools(rules: OgresRules) -> Iterator[str | Table]:
+    for line in screen.pool_lines(rules):
+        yield from [line] if isinstance(line, str) else line.tables()
 
 
 def _without_pools(rules: OgresRules) -> Iterator[str]:
@@ -63,7 +69,7 @@ def _character(rules: OgresRules, character: Character) -> Iterator[str]:
             yield f"- {_attack(rules, roll.move, roll.task(strict))}"
         elif isinstance(roll.move, Spell) and roll.name in with_effects:
             does = rules.game.word_move(roll.move)
-            yield f"- {roll.name}: {_dice(rules, roll.task(rules))}; {does}."
+            yield f"- {roll.name.capitalize()}: {_dice(rules, roll.task(rules))}; {does}."
         else:
             checks.append(f"{roll.name} {_dice(rules, roll.task(rules))}")
     yield "; ".join(checks) + "." if checks else ""

@@ -25,7 +25,7 @@ from oddsmith.playtests.ogres.report import (
     section_fields,
     section_table,
 )
-from oddsmith.report.blocks import Block, Chart, Table, Text, more
+from oddsmith.report.blocks import Block, Chart, Table, Text, more, notes
 from oddsmith.report.result import Fields
 from oddsmith.studies.goals.mending import Assessment
 from oddsmith.words import listed, percent
@@ -33,7 +33,6 @@ from oddsmith.words import listed, percent
 AIMS = Path(__file__).with_name("aims.toml")
 # The post's three chances for a character of first level, with the bonus that each stands for.
 _POSTS_FIGURES = {"No bonus": (0, 0.05), "Primary": (2, 0.15), "Primary, and easy": (7, 0.4)}
-_GRAVEST = 2
 _CASTER, _LEVEL = f"{CASTERS[1]}% caster", 2
 _WAYS_TO_ROLL = {"rule-of-3": "1 to 3 on a d10", "7-10": "7 to 10", "3d10": "any 10 on 3d10"}
 
@@ -55,9 +54,13 @@ def playtest_report(odds: TaskChances, aims: Assessment, night: Nights) -> Playt
     sections, readings = audit.audit(odds), _readings(odds)
     mended = odds.under(aims.mend.changes) if aims.mend and aims.mend.changes else None
     figures = _the_posts_figures(odds, mended)
-    gravest = [each.text for each in findings(sections)[:_GRAVEST]]
-    evidence = [_figures_in_words(figures), *gravest, night.findings[0]]
-    opening = answer(aims, [Text(f"- {line}") for line in evidence], are_the_posts=True)
+    after = mended and audit.audit(mended)
+    gravest = findings(sections)[:1]
+    left = [it for it in findings(after) if gravest and it.key == gravest[0].key] if after else []
+    evidence = [_figures_in_words(figures), *(_after("From classic", it) for it in gravest)]
+    evidence.append(night.findings[0])
+    unmended = _after("Even so, from classic", left[0]) if left else ""
+    opening = answer(aims, evidence, are_the_posts=True, unmended=unmended)
     worded = {READINGS[each]: section for each, section in readings.items()}
     backfiring = worded or {name: sections["backfiring"]}
     backfire, backfire_chart = _backfire_finding(backfiring, bool(readings))
@@ -68,15 +71,15 @@ def playtest_report(odds: TaskChances, aims: Assessment, night: Nights) -> Playt
     ]
     blocks: list[Block] = [
         *opening.blocks,
+        *notes("A * marks what rests on a ruling of ours."),
         more("The mend beside the post, and each finding"),
         Text("The post's own figures", "heading"),
         _figures_table(figures, name),
-        *([gaps_table(sections, audit.audit(mended), "What our mend does")] if mended else []),
+        *([gaps_table(sections, after, "What our mend does")] if after else []),
         Text(verdict(sections, rules.options.mode)),
         Text(
             "Classic is the game as it is rolled with a d20 and percentile dice, and a chance "
-            "falls or rises from there to the rules tested. A point is one chance in a hundred. "
-            "A * marks what rests on a ruling of ours."
+            "falls or rises from there to the rules tested. A point is one chance in a hundred."
         ),
         Text("How often casters backfire", "heading"),
         Text("The post does not say when a spell backfires, in a pool or in classic."),
@@ -104,6 +107,10 @@ def playtest_report(odds: TaskChances, aims: Assessment, night: Nights) -> Playt
         readings=Fields({each: section_fields(section) for each, section in readings.items()}),
         night=night.fields,
     )
+
+
+def _after(opening: str, finding: Finding) -> str:
+    return f"{opening}, {finding.text[0].lower()}{finding.text[1:]}"
 
 
 def _the_posts_figures(odds: TaskChances, mended: TaskChances | None) -> list[Fields]:

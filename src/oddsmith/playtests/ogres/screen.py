@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby, product
 from math import prod
+from typing import NamedTuple
 
 from oddsmith.chance.dice import Dice
 from oddsmith.chance.enumerator import chance_of, outcomes
@@ -13,19 +14,57 @@ from oddsmith.games.ogres.rolls import Task
 from oddsmith.games.ogres.rules.tasks import damage_in_words, range_in_words
 from oddsmith.games.ogres.signatures import OgresRules
 from oddsmith.playtests.ogres.audit import ARMOR_CLASSES, BONUSES, LEVELS
+from oddsmith.report.blocks import Table
 from oddsmith.words import listed, percent
 
 _PERCENTS = range(1, 101)
 _ONE_DIE = Task("pool", 1)
 _ORDINALS = ("second", "third", "fourth")
-_MOST_THROWS_TRIED, _MOST_EXCEPTIONS = 1000, 2
+_MOST_THROWS_TRIED, _MOST_EXCEPTIONS, _MOST_COLUMNS = 1000, 2, 10
+
+
+class Scale(NamedTuple):
+    """What a rule gives for each of some values. `heads` name the two rows of its table."""
+
+    title: str
+    heads: tuple[str, str]
+    values: Iterable[int]
+    result: Callable[[int], object]
+    form: str = "{}"
+
+    def __str__(self) -> str:
+        steps = (
+            f"{run[0]} to {run[-1]}: {found}" if run[1:] else f"{run[0]}: {found}"
+            for run, found in self._runs()
+        )
+        return f"{self.title}. {', '.join(steps)}."
+
+    def tables(self) -> Iterator[Table]:
+        """Each run of values is a column, headed by its last. A long scale takes several tables."""
+        runs = self._runs()
+        for at in range(0, len(runs), _MOST_COLUMNS):
+            values, results = zip(*runs[at : at + _MOST_COLUMNS], strict=True)
+            yield Table((self.heads[0], *(run[-1] for run in values)), [(self.heads[1], *results)])
+
+    def _runs(self) -> list[tuple[list[str], str]]:
+        same = groupby(self.values, self.result)
+        return [([*map(self.form.format, run)], str(found)) for found, run in same]
 
 
 def screen_lines(rules: OgresRules) -> list[str]:
-    return [*pool_lines(rules), *luck_lines(rules, with_odds=True)]
+    return [*map(str, pool_lines(rules)), *luck_lines(rules, with_odds=True)]
 
 
-def pool_lines(rules: OgresRules) -> Iterator[str]:
+def pool_lines(rules: OgresRules) -> Iterator[str | Scale]:
+    def by_bonus(bonus: int) -> int:
+        return rules.check(bonus, 1).number
+
+    def by_percent(percent: int) -> int:
+        return rules.ability(percent, 0, 1).number
+
+    def by_level(level: int) -> int:
+        return rules.spell(100, level).booms
+
     def damage(booms: int) -> str:
         return damage_in_words(rules, booms, 0)
 
@@ -34,15 +73,19 @@ def pool_lines(rules: OgresRules) -> Iterator[str]:
 
     needed = rules.check(10, 1).booms
     yield f"{_booms(rules)} Most tasks need {'one' if needed == 1 else needed}."
-    yield f"Dice by total bonus. {_steps(BONUSES, lambda b: rules.check(b, 1).number, '{:+}')}."
-    yield f"Dice by percentage. {_steps(_PERCENTS, lambda p: rules.ability(p, 0, 1).number)}."
+    yield Scale("Dice by total bonus", ("Bonus up to", "Dice"), BONUSES, by_bonus, "{:+}")
+    yield Scale("Dice by percentage", ("Percent up to", "Dice"), _PERCENTS, by_percent)
     yield _penalty(rules)
     if not rules.with_options({"empty_pool": "fail"}).check(-100, 1).number:
         fate = "gets one" if rules.check(-100, 1).number else "fails"
         yield f"A pool with no dice {fate} ({_whose(rules, 'empty_pool')})."
-    yield f"Attack dice by the target's AC. {_steps(ARMOR_CLASSES, by_ac)}."
-    yield f"Damage by Booms, before the bonus. {_steps(range(1, 7), damage)}."
-    yield f"Booms by spell level. {_steps(LEVELS, lambda n: rules.spell(100, n).booms)}."
+    yield Scale(
+        "Attack dice by the target's AC", ("AC down to", "Extra dice"), ARMOR_CLASSES, by_ac
+    )
+    yield Scale(
+        "Damage by Booms, before the bonus", ("Booms up to", "Base damage"), range(1, 7), damage
+    )
+    yield Scale("Booms by spell level", ("Level up to", "Spell's Booms"), LEVELS, by_level)
 
 
 def luck_lines(rules: OgresRules, with_odds: bool) -> Iterator[str]:
@@ -153,15 +196,6 @@ def _one_more_die(rules: OgresRules, faces: Sequence[int], sequel: Sequel) -> st
     ]
     throw = f"a double {faces[0]}" if len(faces) == 2 and len(set(faces)) == 1 else listed(faces)
     return f"on {throw} a {_ORDINALS[len(faces) - 1]} d{sequel.next_die}: {', '.join(changes)}"
-
-
-def _steps(values: Iterable[int], result: Callable[[int], object], form: str = "{}") -> str:
-    """Runs of values with the same result, in words such as `1 to 2: 1, 3: 2`."""
-    steps = []
-    for found, run in groupby(values, result):
-        first, *rest = map(form.format, run)
-        steps.append(f"{first} to {rest[-1]}: {found}" if rest else f"{first}: {found}")
-    return ", ".join(steps)
 
 
 def _told(rule: Callable[[Dice], bool], with_odds: bool) -> str:

@@ -1,7 +1,7 @@
 """The finding on what types and stages are worth at each level, from the goals' own fights."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from oddsmith.playtests.oddish.findings.wording import Finding
@@ -9,7 +9,7 @@ from oddsmith.report.blocks import Chart, Table, notes
 from oddsmith.report.design import goals
 from oddsmith.studies.goals.goal import Tested
 from oddsmith.studies.goals.mending import Assessment
-from oddsmith.words import listed
+from oddsmith.words import listed, quoted
 
 _HEADING = "What types and stages are worth at each level"
 
@@ -27,23 +27,34 @@ def by_level(found: Assessment) -> Finding | None:
         shown = (goal_of[name].measure.shown(line[at]) if at in line else "" for at in levels)
         return [label, goals.wanted(goal_of[name]), *shown]
 
-    rows, told = [], []
+    rows = []
     for name, line in now.items():
         rows.append(row(name, name, line))
-        rows += [row(name, "The same, mended", mended[name])] if name in mended else []
-        shown = goal_of[name].measure.shown
-        told.append(f"{name}: {listed(f'{shown(it)} at level {at}' for at, it in line.items())}.")
+        if name in mended and row(name, name, mended[name]) != rows[-1]:
+            rows.append(row(name, "The same, mended", mended[name]))
     series = {name: [(at, value) for at, value in line.items()] for name, line in now.items()}
     measures = (f"{name}: {goal_of[name].measure.words.lower()}" for name in now)
     return Finding(
         _HEADING,
-        " ".join(told),
+        " ".join(in_words(found)),
         Chart("Worth by level", "Level", "Share of fights", series, "lines"),
         [
             Table(("Aim", "Wanted", *(f"L{level}" for level in levels)), rows),
             *notes(f"Each figure is the mean of that level's fights. {'. '.join(measures)}."),
         ],
     )
+
+
+def in_words(found: Assessment) -> Iterator[str]:
+    """Each such goal level by level, since a mean that meets it may hide levels that do not."""
+    tested = {each.goal.name: each for each in found.before}
+    for name, line in _lines(found.before).items():
+        goal = tested[name].goal
+        figures = listed(f"{goal.measure.shown(it)} at L{at}" for at, it in line.items())
+        short = [f"L{at}" for at, it in line.items() if goal.bounds.miss(it, 0).by]
+        fails = "holds on average, but fails" if tested[name].is_met else "fails"
+        verdict = f"{fails} at {listed(short)}" if short else "holds at every level"
+        yield f"{quoted(name, 80)} {verdict}: {figures}."
 
 
 def _lines(results: Sequence[Tested]) -> dict[str, dict[int, float]]:
