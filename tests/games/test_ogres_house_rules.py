@@ -88,7 +88,7 @@ def test_the_damage_that_a_creature_is_shown_with(rule, bonus, label):
         ({}, "A spell backfires on no Booms (our ruling). Roll 2d10."),
         (
             {"backfire_on": "failure", "backfire_minimum": "on"},
-            "A spell backfires on failure (our ruling). Roll 2d10, "
+            "A spell backfires on failure (house rule). Roll 2d10, "
             "and on a double 1 a third d10: 1 to 5 is row 1.",
         ),
     ],

@@ -17,7 +17,7 @@ from oddsmith.playtests.oddish.designs import compare_designs
 from oddsmith.playtests.oddish.findings import boosts, groups, smallest_change, wording
 from oddsmith.playtests.oddish.matches import Arena, Compared, FightOdds
 from oddsmith.playtests.oddish.search import hindered, search
-from oddsmith.report.blocks import Chart, Table
+from oddsmith.report.blocks import Chart, Table, at_a_glance
 from oddsmith.report.output.html import as_fragment
 from oddsmith.report.output.terminal import as_text
 from oddsmith.web.forms.form import Form
@@ -26,6 +26,23 @@ from oddsmith.web.pages import playtest as playtest_page
 SAND = "sand attack (accuracy -1)"
 ONE_DIE = {"accuracy_chain": [4], "evasion_chain": [4]}
 USER, FOE = Duelist(10, 1, 6, trick=("accuracy", -1)), Duelist(13, 1, 6)
+
+# Any harm fells it, and a d4 does that one time in four.
+FRAIL = "Post: 0 HP, 1 STR, 3 Armor, L{0}, tap (d4)"
+GOALS = {
+    "goal": [
+        {
+            "name": "The first to strike wins",
+            "fights": [
+                f"{FRAIL.format(5)} vs {FRAIL.format(5)}",
+                f"{FRAIL.format(9)} vs Rat: 0 HP, 1 STR, L9",
+            ],
+            "first": "a",
+            "measure": "win",
+            "at_least": "75%",
+        }
+    ]
+}
 
 
 def staged(*lines, **options):
@@ -52,6 +69,7 @@ def small(tmp_path_factory):
         report = oddsmith.sweep.playtest(
             [f"3x Diglett: 2 HP, 3 STR, scratch (d6), {SAND}", "<b>Rat: 1 HP, 3 STR, bite (d4)"],
             options={**ONE_DIE, "threshold": "each-attack", "dex_conversion": {"hp_divisor": 40}},
+            goals=GOALS,
             running=oddsmith.sweep.Running(progress=lambda *now: heard.append(now)),
         )
     return report, heard
@@ -67,10 +85,18 @@ def test_a_head_count_enters_once(small):
 
 def test_each_finding_stands_once_with_a_chart_of_its_own(small):
     report, _ = small
-    page = as_fragment(report._blocks, chart_width=None)
-    assert [html.unescape(page).count(each) for each in report.findings] == [1] * 12
-    assert len({each.title for each in report._blocks if isinstance(each, Chart)}) == 12
+    page = as_fragment(at_a_glance(report._blocks)[2], chart_width=None)
+    assert [html.unescape(page).count(each) for each in report.findings] == [1] * 13
+    assert len({each.title for each in report._blocks if isinstance(each, Chart)}) == 13
     assert "<b>" not in page
+
+
+def test_it_opens_with_the_answer_and_names_a_level_that_the_mean_hides(small):
+    # Equals who hit one time in four: the first wins (1/4) / (1 - (3/4)^2) = 4/7.
+    lead, by_level = (each.text for each in small[0]._blocks[:2])
+    assert lead == "Yes: these rules meet your 1 aim."
+    assert "holds on average, but fails at L5: 57.1% at L5 and 100% at L9" in by_level
+    assert small[0].answer.goals[0].value == pytest.approx((4 / 7 + 1) / 2)
 
 
 def test_every_table_of_wins_has_the_stalemates(small):

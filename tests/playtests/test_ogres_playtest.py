@@ -49,6 +49,44 @@ def test_each_finding_has_a_chart_of_its_own(report):
     assert len({chart.title for chart in charts}) == len(charts) > 10
 
 
+def test_the_report_opens_with_no_and_the_posts_own_figures(report):
+    assert report._blocks[0].text.startswith("No: ")
+    assert [(each.post, each.classic) for each in report.posts_figures] == [
+        (chance, pytest.approx(chance)) for chance in (0.05, 0.15, 0.4)
+    ]
+    assert [each.value for each in report.posts_figures] == [
+        pytest.approx(1 - 0.9**dice) for dice in (0, 1, 4)
+    ]
+
+
+def test_the_mend_that_it_recommends_gets_a_yes(report):
+    mended = ogres.playtest(nights=NIGHTS, options=dict(report.answer.mend.changes))
+    assert mended.answer.met
+    assert [each.value for each in mended.posts_figures] == [
+        each.mended for each in report.posts_figures
+    ]
+
+
+def test_the_report_takes_the_authors_party(cli):
+    told = cli.text("report", "ogres", MARA, "vs", DUMMY, "--nights", NIGHTS, "-o", "r.html")
+    assert "Your party" in told
+    page = Path("r.html").read_text("utf-8")
+    assert ("Mara" in page, "Dummy" in page, "Sable" in page) == (True, True, False)
+
+
+def test_a_mend_is_audited_beside_the_post(cli):
+    told = cli.text("ogres", "audit", "--set", "bonus_per_die=1")
+    assert told.startswith("Your change helps")
+    assert "Before" not in cli.text("ogres", "audit")
+
+
+def test_a_caster_is_converted_with_her_own_spells():
+    sheet = "Wren\nVitality: 9\nAC: 8\nSpellcasting (80% base + bonus): 85%\n1st Level: Spark, Hush"
+    Path("wren.txt").write_text(sheet)
+    told = str(ogres.convert("wren.txt"))
+    assert ("Spark" in told, "Hush" in told, "Level 3" in told) == (True, True, False)
+
+
 def test_the_report_keeps_the_fields_of_the_audit(report):
     audit, written = ogres.audit().to_json(), json.loads(json.dumps(report.to_json()))
     assert [key for key in audit if written[key] != audit[key]] == ["findings"]

@@ -52,6 +52,13 @@ def test_one_blow_is_varied(dials, expected):
     assert wins(sweep.vary(ANN, BOB, dials, **FIRST)) == pytest.approx(expected)
 
 
+def test_both_sides_are_varied_together():
+    duel = "Ann: {} HP, 6 STR, axe (d8)", "Bob: {} HP, 9 STR, club (d4)"
+    found = sweep.vary(*(each.format(1) for each in duel), {"both.hp": "2,7"}, **FIRST)
+    alone = (oddsmith.fight(*(each.format(hp) for each in duel), first="a") for hp in (2, 7))
+    assert wins(found) == pytest.approx([each.win for each in alone], abs=1e-6)
+
+
 def test_a_move_that_it_has_is_taken_away():
     found = sweep.vary(f"{ANN}, axe (d10)", BOB, {"a.ability": "axe"}, **FIRST)
     assert {each["a.ability"]: each.win for each in found.fights} == pytest.approx(

@@ -99,7 +99,7 @@ def test_two_writers_cannot_both_make_one_move(cli, demo):
 
 def newer(path):
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 6")
+        database.execute("PRAGMA user_version = 7")
 
 
 @pytest.mark.parametrize(
@@ -155,7 +155,7 @@ def test_a_format_1_file_is_untouched_until_a_step_is_made(cli):
     before = cli.json("play", "export", "old")
     cli.text("play", "note", "old", "Pikachu", "wet")
     cli.text("play", "undo", "old")
-    assert version_of("old") == before["format"] == 5
+    assert version_of("old") == before["format"] == 6
     assert cli.json("play", "export", "old") == before
 
 
@@ -240,6 +240,15 @@ def test_format_5_still_opens(cli, kept_as):
     ada, bo, cy, _ = cli.json("play", "show", "ford")["creatures"]
     assert [each["state"] for each in (ada, bo, cy)] == ["critically wounded", "dead", "fled"]
     assert cli.json("play", "undo", "ford")["creatures"][2]["state"] == "in play"
+
+
+@pytest.mark.parametrize("kept_as", ["sqlite3", "json"])
+def test_format_6_still_opens(cli, kept_as):
+    bring_in(cli, f"format-6.{kept_as}", "inn")
+    results = cli.json("play", "results", "inn")
+    assert (results["rolls"], results["successes"], results["classic"]) == (2, 1, 0.65)
+    assert results["remarks"] == [{"fight": "inn", "by": "Hunter", "text": "Pools feel slow"}]
+    assert cli.json("play", "add", "inn", "b", "Ghoul", "--seed", "1")["round"] == 1
 
 
 @pytest.mark.parametrize(

@@ -150,7 +150,7 @@ def test_export_import_log_list_and_delete(cli, play, sanded):
 @pytest.mark.parametrize(
     "spoil",
     [
-        lambda export: export.update(format=6),
+        lambda export: export.update(format=7),
         lambda export: export.update(steps=[]),
         lambda export: export["fight"].update(preset="rules.py"),
         lambda export: export["steps"][0]["state"].update(waiting=[7]),

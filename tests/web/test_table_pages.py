@@ -371,3 +371,40 @@ def test_a_party_runs_is_kept_and_rests(visit, client):
     expect(page.locator("#bestiary-crew")).to_contain_text("/9 HP")
     press(page, "Short rest")
     expect(page.locator("#bestiary-crew")).to_contain_text("Ann 9 HP")
+
+
+def test_a_scene_is_played_remarked_on_and_summed(visit, shared, master):
+    begin(master, name="The inn & yard", a="Hunter", b="", rules="ogres", options={})
+    player = seated(visit(shared.players), "Hunter")
+    card(player, "Hunter").get_by_label("Another roll for Hunter").fill("+4")
+    press(player, "Roll", "Hunter")
+    player.get_by_text("What do you think of the rules?").click()
+    player.get_by_label("A remark on the rules").fill("<i>Slow</i>")
+    press(player, "Add")
+    expect(player.get_by_text("So far: 1.")).to_be_visible()
+    page = visit(shared.master)
+    page.goto(page.url.partition("/table")[0].rstrip("/") + "/results")
+    page.get_by_role("button", name="Sum them").click()
+    results = page.get_by_role("region", name="The answer")
+    expect(results).to_contain_text(re.compile(r"1 roll, \d success(es)?, 0.2 expected"))
+    expect(results).to_contain_text("in The inn & yard: <i>Slow</i>")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    with page.expect_download() as saving:
+        page.get_by_role("link", name="Save it as a page").click()
+    assert "0.2 expected" in saving.value.path().read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("rules", "party"),
+    [
+        ("oddish", "Pikachu\nSpearow\nCharmander L12\nSquirtle L12\nBulbasaur L12"),
+        ("ogres", "Hunter\nSable the Sorcerer\nMoth the Burglar\nIlse the Warden"),
+    ],
+)
+def test_a_partys_handout_prints_on_one_page(visit, client, rules, party):
+    begin(client, a=party, b="", rules=rules, options={})
+    page = visit("table/t")
+    page.get_by_role("link", name="A handout to print").click()
+    expect(page.get_by_role("heading", name=party.partition("\n")[0])).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 1

@@ -34,6 +34,12 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+# A page to print holds its own styles, and may run no script at all.
+TO_PRINT = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+    )
+}
 
 
 @dataclass(frozen=True)
@@ -59,7 +65,8 @@ class Guard:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.update(_HEADERS)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
                 if is_admitted and token and self.links.owner_of(token):
                     headers.append("Set-Cookie", cookie_for(request, token))
                 if is_admitted and secret and _DEVICE not in request.cookies:

@@ -38,7 +38,8 @@ class Shot(contract.Shot):
     """`pool` is None for a move that deals no damage."""
 
     pool: Pool | None = None
-    # Each reason for a boost, with its size.
+    # Its boosts in words; and as each reason with its size.
+    why: str = ""
     boosts: tuple[tuple[str, int], ...] = ()
     immune: bool = False
     thresholds: tuple[Threshold, ...] = ()
@@ -48,13 +49,3 @@ class Shot(contract.Shot):
     backlash: tuple[Effect, ...] = ()
     # The effects that cannot touch this target, in words.
     spared: tuple[str, ...] = ()
-
-    @property
-    def why(self) -> str:
-        """Its boosts in words."""
-        return ", ".join(
-            f"{reason} {size:+}"
-            if abs(size) > 1 or reason.endswith(("stage", "levels"))
-            else reason
-            for reason, size in self.boosts
-        )

@@ -33,22 +33,14 @@ class Scale(NamedTuple):
     form: str = "{}"
 
     def __str__(self) -> str:
-        steps = (
-            f"{run[0]} to {run[-1]}: {found}" if run[1:] else f"{run[0]}: {found}"
-            for run, found in self._runs()
-        )
-        return f"{self.title}. {', '.join(steps)}."
+        return f"{self.title}. {_steps(self.values, self.result, self.form)}."
 
     def tables(self) -> Iterator[Table]:
         """Each run of values is a column, headed by its last. A long scale takes several tables."""
-        runs = self._runs()
+        runs = [(str([*run][-1]), str(found)) for found, run in groupby(self.values, self.result)]
         for at in range(0, len(runs), _MOST_COLUMNS):
             values, results = zip(*runs[at : at + _MOST_COLUMNS], strict=True)
-            yield Table((self.heads[0], *(run[-1] for run in values)), [(self.heads[1], *results)])
-
-    def _runs(self) -> list[tuple[list[str], str]]:
-        same = groupby(self.values, self.result)
-        return [([*map(self.form.format, run)], str(found)) for found, run in same]
+            yield Table((self.heads[0], *values), [(self.heads[1], *results)])
 
 
 def screen_lines(rules: OgresRules) -> list[str]:
@@ -196,6 +188,15 @@ def _one_more_die(rules: OgresRules, faces: Sequence[int], sequel: Sequel) -> st
     ]
     throw = f"a double {faces[0]}" if len(faces) == 2 and len(set(faces)) == 1 else listed(faces)
     return f"on {throw} a {_ORDINALS[len(faces) - 1]} d{sequel.next_die}: {', '.join(changes)}"
+
+
+def _steps(values: Iterable[int], result: Callable[[int], object], form: str = "{}") -> str:
+    """Runs of values with the same result, in words such as `1 to 2: 1, 3: 2`."""
+    steps = []
+    for found, run in groupby(values, result):
+        first, *rest = map(form.format, run)
+        steps.append(f"{first} to {rest[-1]}: {found}" if rest else f"{first}: {found}")
+    return ", ".join(steps)
 
 
 def _told(rule: Callable[[Dice], bool], with_odds: bool) -> str:

@@ -18,7 +18,7 @@ from oddsmith.table import carry_over, in_play, journal
 from oddsmith.table.snapshot import look
 from oddsmith.web import workers
 from oddsmith.web.api_requests import RequestBody
-from oddsmith.web.guard import cookie_for, device_of, is_at_home
+from oddsmith.web.guard import TO_PRINT, cookie_for, device_of, is_at_home
 from oddsmith.web.render import game_of, page, shown
 from oddsmith.web.sharing import Links, Whose
 from oddsmith.web.table import cards
@@ -135,7 +135,8 @@ def log(name: str, device: Viewer) -> PlainTextResponse:
 
 @router.get("/table/{name}/handout")
 async def handout(request: Request, name: str) -> HTMLResponse:
-    return HTMLResponse(await workers.QUICK.run(request, partial(playtesting.page_for, name)))
+    text = await workers.QUICK.run(request, partial(playtesting.page_for, name))
+    return HTMLResponse(text, headers=TO_PRINT)
 
 
 @router.get("/results")
@@ -151,7 +152,7 @@ async def results(request: Request, fight: Fights = ()) -> HTMLResponse:
 @router.get("/results.html")
 async def results_to_send(request: Request, fight: Fights = ()) -> HTMLResponse:
     text = await workers.QUICK.run(request, lambda: playtesting.results(*fight)._page(), True)
-    return HTMLResponse(text)
+    return HTMLResponse(text, headers=TO_PRINT)
 
 
 @router.get("/share")

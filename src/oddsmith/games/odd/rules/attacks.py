@@ -50,6 +50,7 @@ def aim(rules: OddRules, move: Move, actor: Parts, target: Parts) -> Shot:
     return replace(
         shot,
         pool=rules.boosted(move.damage, sum(size for _, size in reasons)),
+        why=", ".join(_told(reason, size) for reason, size in reasons),
         boosts=tuple(reasons),
         thresholds=rules.thresholds(actor, target),
         armor=armor,
@@ -86,9 +87,13 @@ def roll(rules: OddRules, shot: Shot, dice: Dice) -> Blow:
     return Blow((Effect("wound", harm), *shot.on_target), shot.on_actor, harm, rank, shot.backlash)
 
 
+def _told(reason: str, size: int) -> str:
+    return f"{reason} {size:+}" if abs(size) > 1 or reason.endswith(("stage", "levels")) else reason
+
+
 def _thrown(rules: OddRules, pool: Pool, shot: Shot, dice: Dice) -> tuple[int, list[Threshold]]:
     """The damage roll, and each accuracy or evasion result that it fails to beat."""
     results = results_to_beat(shot.thresholds, dice)
-    why = f"{pool}: {shot.why}" if shot.boosts else str(pool)
+    why = f"{pool}: {shot.why}" if shot.why else str(pool)
     rolled = rules.roll_damage(pool, why, dice) if pool.damage.throws else pool.damage.bonus
     return rolled, [each for each in results if rules.misses(rolled, each.result)]
