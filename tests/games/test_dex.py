@@ -1,4 +1,4 @@
-"""The facts about moves and species are those of Showdown's data, converted as in docs/dex.md."""
+"""The facts about moves and species are those of Showdown's data, converted as in the manual."""
 
 import json
 import re
@@ -125,7 +125,7 @@ def test_amounts_are_settings(setting, move, expected):
 
 
 def test_the_manual_names_every_setting():
-    page = (Path(__file__).parents[2] / "docs/dex.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/oddish.md").read_text("utf-8")
     assert [name for name in Conversion._fields if f"`{name}`" not in page] == []
 
 

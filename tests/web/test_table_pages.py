@@ -4,7 +4,7 @@ import re
 from contextlib import closing
 from datetime import datetime, timedelta
 from itertools import count
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -383,7 +383,7 @@ def test_a_scene_is_played_remarked_on_and_summed(visit, shared, master):
     press(player, "Add")
     expect(player.get_by_text("So far: 1.")).to_be_visible()
     page = visit(shared.master)
-    page.goto(page.url.partition("/table")[0].rstrip("/") + "/results")
+    page.goto(urljoin(page.url, "/results"))
     page.get_by_role("button", name="Sum them").click()
     results = page.get_by_role("region", name="The answer")
     expect(results).to_contain_text(re.compile(r"1 roll, \d success(es)?, 0.2 expected"))

@@ -1,5 +1,6 @@
 """A game with its options set and any of its rules replaced."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
@@ -175,3 +176,8 @@ def _own_options(replaced: Mapping[str, Rule]) -> dict[str, Option]:
             if found.setdefault(option.name, option) != option:
                 raise RuleError(f"Two house rules have an option '{option.name}'. Rename one.")
     return found
+
+
+def gist_of(rule: Rule) -> str:
+    """What a rule does, in its own words: the first paragraph of its docstring."""
+    return " ".join((inspect.getdoc(rule) or "").partition("\n\n")[0].split())

@@ -3,11 +3,10 @@
 It gives no odds and compares nothing, so that it cannot tell the players what to think.
 """
 
-import inspect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from oddsmith.engine.rules import Rules
+from oddsmith.engine.rules import Rules, gist_of
 from oddsmith.games.abilities.condition_table import ALWAYS, Condition
 from oddsmith.games.abilities.effects import Afflict
 from oddsmith.games.abilities.phrases import chance_in_words, ending_in_words
@@ -55,7 +54,7 @@ def handout(
     unworded = [
         f"The house rule {name} has no docstring, so the handout cannot say what it does. Add one."
         for name, rule in rules.replaced.items()
-        if not inspect.getdoc(rule) and not hasattr(rule, "added_parts")
+        if not gist_of(rule) and not hasattr(rule, "added_parts")
     ]
     is_housed = rules.settings or rules.replaced
     return Handout(
@@ -69,7 +68,7 @@ def handout(
 
 def in_its_own_words(rules: Rules, rule: str) -> str:
     """A rule's docstring; or nothing if a house rule replaces it, since that is told apart."""
-    return "" if rule in rules.replaced else _docstring(rules.originals[rule])
+    return "" if rule in rules.replaced else gist_of(rules.originals[rule])
 
 
 def star(rules: Rules, option: str) -> str:
@@ -98,16 +97,12 @@ def conditions(
 
 def _house_rules(rules: Rules) -> Iterator[str]:
     for name, rule in rules.replaced.items():
-        if inspect.getdoc(rule):
-            yield _docstring(rule)
+        if gist_of(rule):
+            yield gist_of(rule)
         elif not hasattr(rule, "added_parts"):
             yield f"The rule for {name.replace('_', ' ')} is changed. Ask the game master how."
         for option in getattr(rule, "options", ()):
             yield f"{option.meaning.removesuffix('.')}: {rules.as_given(option.name)}."
-
-
-def _docstring(rule: object) -> str:
-    return " ".join((inspect.getdoc(rule) or "").partition("\n\n")[0].split())
 
 
 def _texts(lines: Sequence[str | Table]) -> list[str]:

@@ -9,7 +9,7 @@ from oddsmith.engine.answers import with_guesses
 from oddsmith.engine.contract import Creature
 from oddsmith.engine.fight import Member
 from oddsmith.engine.options import Option
-from oddsmith.engine.rules import Rules
+from oddsmith.engine.rules import Rules, gist_of
 from oddsmith.front import Argument, hint
 from oddsmith.report.blocks import Block, Table, Text, notes
 from oddsmith.report.fights.omissions import weighty_notes
@@ -122,7 +122,7 @@ def rulebook(rules: Rules, presets: Sequence[str]) -> Rulebook:
         Fields(
             name=name,
             takes=list(inspect.signature(rule).parameters),
-            meaning=(inspect.getdoc(rule) or "").split("\n")[0],
+            meaning=gist_of(rule),
         )
         for name, rule in sorted(rules.originals.items())
     ]

@@ -1,4 +1,4 @@
-"""Format 6 of a saved fight. Whatever this has written must always open: see docs/table.md."""
+"""Format 6 of a saved fight. Whatever this has written must always open: docs/reference.md."""
 
 import inspect
 from collections.abc import Sequence

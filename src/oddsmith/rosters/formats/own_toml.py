@@ -1,4 +1,4 @@
-"""Our own TOML, for rosters and whole encounters. docs/rosters.md gives the format."""
+"""Our own TOML, for rosters and whole encounters. docs/reference.md gives the format."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Format 3 of a library's entries. Whatever this has written must always open: docs/library.md."""
+"""A library's entries, in format 3. What this wrote must always open: see docs/reference.md."""
 
 import json
 from collections.abc import Iterator, Sequence
