@@ -5,8 +5,9 @@ means, and the front in force supplies the words.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from copy import copy
 from functools import cache
 from typing import NamedTuple
 
@@ -98,6 +99,13 @@ def asking(who: Front) -> Iterator[None]:
         yield
     finally:
         _front.reset(token)
+
+
+def without_the_users_things() -> AbstractContextManager[None]:
+    """Within this, a name means only what comes with Oddsmith: no file, and nothing kept."""
+    plain = copy(front())
+    plain.opens_files = plain.sees_what_is_kept = False
+    return asking(plain)
 
 
 def hint(template: str, *parts: Argument | Command | Setting) -> str:

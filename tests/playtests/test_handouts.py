@@ -25,6 +25,7 @@ def said(*characters, **how):
         ({"miss": "below"}, "A damage roll below the result misses,"),
         ({"accuracy_chain": [6, 12]}, "take the next of d6, d12."),
         ({}, "With same type, roll 2d6, keep highest."),
+        ({"boosts": "swap"}, "Any die becomes -2 d4 -1 d4 +1 d12"),
         ({"boosts": "step"}, "With same type, roll d8."),
     ],
 )
@@ -70,6 +71,10 @@ def test_a_rule_in_python_is_told_in_its_own_words_or_asked_for():
 )
 def test_it_gives_no_odds_and_no_comparison(rules, who):
     assert not re.search(r"\(\d+(\.\d)?%\)|classic|average|wins|better", said(who, rules=rules))
+
+
+def test_a_page_is_not_passed_off_as_a_pdf(cli):
+    assert ".html" in cli.refusal("handout", "Pikachu", "--html", "handout.pdf")
 
 
 def test_too_many_characters_are_refused():

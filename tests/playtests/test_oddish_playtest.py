@@ -4,11 +4,14 @@ import html
 from dataclasses import replace
 from fractions import Fraction
 from math import prod
+from pathlib import Path
 
 import pytest
 from by_hand import Duelist, opening_edges
 
 import oddsmith
+from oddsmith import registry
+from oddsmith.api.design import assess_aims
 from oddsmith.api.reading import gather_roster
 from oddsmith.games.damage import die
 from oddsmith.lab.tally import Tally
@@ -212,6 +215,16 @@ def test_the_browser_playtests_the_starters_or_the_users_creatures(roster, is_ow
     form = Form({"view": "report", "roster": roster, "a": "Wolf"})
     assert ("Wolf" in str(playtest_page.answer(form).result)) == is_own
     assert playtest_page.inputs(form)["is_for_starters"] != is_own
+
+
+def test_the_posts_aims_ignore_a_spearow_of_your_own():
+    aims = Path("aims.toml")
+    aims.write_text(
+        '[[goal]]\nname = "Even"\nfights = ["Pikachu vs Spearow"]\nmeasure = "win"\nat_least = 0.5'
+    )
+    usual = oddsmith.fight("Pikachu", "Spearow").win
+    oddsmith.library.add("Spearow: 20 HP, beak (d12)")
+    assert assess_aims(aims, registry.preset("oddish")).before[0].value == pytest.approx(usual)
 
 
 def test_sand_attack_is_lent_if_nobody_lowers_accuracy():

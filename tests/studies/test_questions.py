@@ -42,6 +42,14 @@ def test_each_reading_has_the_odds_of_the_stat_line_that_it_stands_for():
     assert verdict.unsure
 
 
+def test_a_question_on_who_wins_comes_before_one_on_who_goes_down():
+    asked = questions.Asked(None, None, False)
+    odds = questions.Odds(win=1, nobody_lost=0.9, nobody_dies=1)
+    falls = questions.Weighed(asked, (odds, odds._replace(nobody_lost=0.2)), 0.7)
+    wins = questions.Weighed(asked, (odds, odds._replace(win=0.8)), 0.2)
+    assert sorted([falls, wins], key=lambda each: each.rank) == [wins, falls]
+
+
 def test_an_unsure_verdict_leads_with_its_range_and_its_question():
     text = " ".join(repr(oddsmith.fight(KNIGHTS, ghost(WARD), **HOW)).split())
     assert text.startswith("Unsure: Side A wins from 0% to 100% of the time. Ghost: Is it immune")

@@ -261,6 +261,11 @@ def test_playtests(visit):
     page.get_by_label("Show").select_option("attack")
     expect(answer(fill(page, "Foe's Armor", "1"))).to_contain_text("2.50 on average")
     assert fits(page)
+    page.get_by_label("Show").select_option("handout")
+    expect(answer(settle(page))).to_contain_text("There is no roll to hit")
+    page.get_by_label("Show").select_option("pools")
+    expect(answer(settle(page))).to_contain_text("No: these rules meet 3 of the post's 6 aims.")
+    assert fits(page)
 
 
 def test_an_ogres_character_is_entered_and_rolled(visit):

@@ -15,7 +15,7 @@ from oddsmith.api.reading import Answers, gather, gather_roster
 from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import UnreadableError, blamed, located, of_kind, within
-from oddsmith.front import front
+from oddsmith.front import front, without_the_users_things
 from oddsmith.playtests.ogres.goals import ROLLS, in_rolls
 from oddsmith.registry import Options, RulesLike
 from oddsmith.report.company import company
@@ -137,6 +137,12 @@ def assess(
         tester.check(file.may_change)
         mended = tester.mend(file.may_change) if mend and file.may_change else None
         return Assessment(rules, tester.as_they_are(), mended, seed, tests.warnings)
+
+
+def assess_aims(file: Path, rules: Rules, running: Running = HERE) -> Assessment:
+    """Test a post's aims. Their Pikachu is the post's, even if the user keeps another."""
+    with without_the_users_things():
+        return assess(read_goals(file.read_text("utf-8")), rules, running=running)
 
 
 def read_goals(source: GoalsLike) -> GoalsFile:

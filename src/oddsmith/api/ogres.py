@@ -294,7 +294,7 @@ def playtest(
     The night is for a `party` against some `encounters`. We have examples of both.
     """
     # The lab is slow to import, and no roll needs it.
-    from oddsmith.api.design import assess, read_goals
+    from oddsmith.api.design import assess_aims
     from oddsmith.api.prep import MOST_ENCOUNTERS
     from oddsmith.playtests.ogres import night
     from oddsmith.playtests.ogres.playtest import AIMS, playtest_report
@@ -304,7 +304,7 @@ def playtest(
     resolver = Resolver(odds.rules)
     heroes, foes = resolver.side(party) if party else [], [*map(resolver.side, encounters)]
     played = night.compare_nights(odds, method, heroes, foes)
-    report = playtest_report(odds, assess(read_goals(AIMS), odds.rules), played)
+    report = playtest_report(odds, assess_aims(AIMS, odds.rules), played)
     report = report._titled("Are O.G.R.E.S. dice pools statistically sound?")
     return report._after(resolver.warnings([*heroes, *(it for some in foes for it in some)]))
 

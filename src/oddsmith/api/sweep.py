@@ -8,7 +8,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from oddsmith import registry
-from oddsmith.api.design import GoalsLike, assess, read_goals
+from oddsmith.api.design import GoalsLike, assess, assess_aims, read_goals
 from oddsmith.api.reading import Encounter, SideLike, gather, gather_roster, is_encounter
 from oddsmith.engine.fight import Member, distinct_names
 from oddsmith.engine.rules import Rules
@@ -181,9 +181,12 @@ def playtest(
     met = gather_roster(things, rules, options, None)
     if not is_odd(met.rules):
         raise OddsmithError(f"This playtest is for oddish, odd and cairn, not {met.rules.preset}.")
-    aims = assess(read_goals(goals or AIMS), met.rules, running=running)
+    if goals:
+        aims = assess(read_goals(goals), met.rules, running=running)
+    else:
+        aims = assess_aims(AIMS, met.rules, running)
     found = study.playtest(met.rules, met.a, running)
-    report = playtest_report(found, aims, goals is None, met.warnings)
+    report = playtest_report(found, aims, not goals, met.warnings)
     return report._titled("Does Into the Oddish meet its aims?")
 
 

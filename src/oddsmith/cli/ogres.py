@@ -10,7 +10,7 @@ from oddsmith.cli import common as c
 from oddsmith.engine.options import whole
 
 app = Typer()
-group = Typer(no_args_is_help=True, help="O.G.R.E.S. dice pools: odds, rolls, sheets and audits.")
+group = Typer(no_args_is_help=True, help="Odds, rolls, sheets and audits for O.G.R.E.S.")
 app.add_typer(group, name="ogres")
 
 

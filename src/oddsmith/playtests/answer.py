@@ -55,4 +55,5 @@ def _advice(rules: Rules, mend: Mend) -> Iterator[str]:
     yield f"We recommend this change, which {meets}:"
     for name, value in mend.changes.items():
         gist = re.split("[.:;]", rules.option(name.partition(".")[0]).meaning)[0]
-        yield f"- {gist}: {front().in_a_file(name, value)}, not {rules.value_of(name)}."
+        was = f" (was {rules.value_of(name)})" if isinstance(value, int) else ""
+        yield f"- {gist}: set {front().in_a_file(name, value)}{was}."

@@ -7,7 +7,7 @@ from math import fsum
 
 from oddsmith.chance.streaks import chance_of_such_a_gap
 from oddsmith.engine.contract import Side
-from oddsmith.report.blocks import Block, Figures, Table, Text, notes
+from oddsmith.report.blocks import Block, Figures, Table, Text, more, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.table.playtest.rolls import Played
 from oddsmith.table.records import Roll
@@ -75,6 +75,7 @@ def play_results(fights: Sequence[Played], unopened: Sequence[str]) -> PlayResul
         *count_blocks,
         *([Text("What the players said", "heading")] if remarks else []),
         *(Text(f"- {each.by}, in {each.fight}: {each.text}") for each in remarks),
+        more("The method"),
         *notes(
             f"Played: {listed(names)}. Rules: {listed(rules)}. Undone steps are left out.",
             "Expected is the sum of each roll's exact chance. The test for luck is exact too. "
@@ -148,7 +149,7 @@ def _so_often(chance: float) -> str:
 def _table(rows: Sequence[Fields], baseline: str) -> Table:
     def cells(row: Fields) -> list[str]:
         otherwise = [f"{row.classic:.1f}"] if baseline else []
-        luck = "Could be" if row.could_be_luck else "Unlikely"
+        luck = "Maybe" if row.could_be_luck else "Unlikely"
         return [
             row.kind,
             str(row.rolls),

@@ -65,6 +65,18 @@ class Weighed(NamedTuple):
     def matters(self) -> bool:
         return self.swing > UNSURE or self.asked.question.is_grave
 
+    @property
+    def moves_only_falls(self) -> bool:
+        """Whether it matters for who goes down, but neither for who wins nor for who dies."""
+        guessed = self.odds[0]
+        rest = (guessed.distance(it._replace(nobody_lost=guessed.nobody_lost)) for it in self.odds)
+        return max(rest) <= UNSURE < max(map(guessed.distance, self.odds))
+
+    @property
+    def rank(self) -> tuple[bool, bool, float]:
+        """Sorts the gravest first."""
+        return not self.matters, self.moves_only_falls, -self.swing
+
 
 class Doubts(NamedTuple):
     """A fight's questions, gravest first, and each of its odds at its `lowest` and `highest`."""
@@ -165,7 +177,7 @@ def weigh(rules: Rules, sides: Sides, play: Callable[[Sides], Odds], guessed: Od
         if len(answers) > 1:
             reached.append(under(answers))
             weighed = _with_joint_swing(weighed, answers, guessed.distance(reached[-1]))
-    weighed.sort(key=lambda each: (not each.matters, -each.swing))
+    weighed.sort(key=lambda each: each.rank)
     return Doubts(weighed, *(Odds._make(map(it, zip(*reached, strict=True))) for it in (min, max)))
 
 

@@ -101,6 +101,10 @@ def _boosts(rules: OddRules, members: Sequence[Member], is_oddish: bool) -> Iter
 
 def _boosted_dice(rules: OddRules) -> Table:
     pools = {boost: [rules.boosted(die(sides), boost) for sides in SIZES] for boost in _BOOSTS}
+    if all(len(set(row)) == 1 for row in pools.values()):
+        return Table(
+            ("Boost", "Any die becomes"), [(f"{n:+}", str(it[0])) for n, it in pools.items()]
+        )
     if all(it.damage == die(n) for row in pools.values() for it, n in zip(row, SIZES, strict=True)):
         rows = [(f"{boost:+}", str(rules.boosted(die(6), boost))) for boost in _BOOSTS]
         return Table(("Boost", "A d6 becomes, and other dice likewise"), rows)

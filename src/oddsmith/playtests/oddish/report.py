@@ -96,10 +96,9 @@ def _why_not(aims: Assessment) -> Iterator[str]:
     """For each goal that is not met, its worst example."""
     for each in aims.before:
         if not each.is_met:
-            label, value, *_ = each.worst
-            told = f"{each.goal.measure.shown(value)} for {label}"
-            name = quoted(each.goal.name, 80)
-            yield f"{name} is not met: {told}, where the aim is {wanted(each.goal)}."
+            goal, name = each.goal, quoted(each.goal.name, 80)
+            figures = f"{goal.measure.shown(each.value)}, where the aim is {wanted(goal)}"
+            yield f"{name} is not met: {figures}. The worst case is {each.worst.label}."
 
 
 def _small_print(rules: OddRules, creatures: Sequence[Creature]) -> list[Block]:

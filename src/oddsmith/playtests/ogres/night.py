@@ -22,8 +22,7 @@ from oddsmith.studies.bouts import Outcome
 from oddsmith.words import counted, listed
 
 ENCOUNTERS = (("Cultist",) * 3, ("Ghoul",) * 2, ("Night Hound", "Ghoul"))
-# Few enough to be played without waiting for the simulator to compile.
-NIGHTS, MOST_NIGHTS = 800, 1_000_000
+NIGHTS, MOST_NIGHTS = 5000, 1_000_000
 SEED = 1
 Encounters = Sequence[Sequence[Member]]
 

@@ -115,8 +115,9 @@ def asking(rules: Rules, questions: Sequence[Weighed], most: int = _MOST_ASKED) 
     for weighed in grave[:most]:
         fields = _weighed_fields(rules, weighed)
         none = NOBODY if isinstance(weighed.asked.owner, Attendance) else IGNORE_IT
+        shows_deaths = rules.is_deadly and not weighed.moves_only_falls
         choices = {
-            it.letter: _choice(it.words or none, odds, not at, rules)
+            it.letter: _choice(it.words or none, odds, not at, shows_deaths)
             for at, (it, odds) in enumerate(zip(fields.readings, weighed.odds, strict=True))
         }
         quote = shorten(fields.text, _LONGEST_QUOTE, placeholder="…")
@@ -131,10 +132,10 @@ def asking(rules: Rules, questions: Sequence[Weighed], most: int = _MOST_ASKED) 
         )
 
 
-def _choice(words: str, odds: Odds, is_the_guess: bool, rules: Rules) -> str:
+def _choice(words: str, odds: Odds, is_the_guess: bool, shows_deaths: bool) -> str:
     guess = " (our guess)" if is_the_guess else ""
     cost = f"nobody lost {percent(odds.nobody_lost)}"
-    if rules.is_deadly:
+    if shows_deaths:
         cost = f"somebody dies {percent(1 - odds.nobody_dies)}"
     return f"{words}{guess}: wins {percent(odds.win)}, {cost}"
 

@@ -115,7 +115,7 @@ def _gravest(doubts: Iterable[Doubts]) -> list[Weighed]:
     """Each question once, as it was weighed in the fight that it moves most."""
     every = sorted((it for each in doubts for it in each.questions), key=lambda it: it.swing)
     once = {(each.asked.owner.name, each.asked.question): each for each in every}
-    return sorted(once.values(), key=lambda each: (not each.matters, -each.swing))
+    return sorted(once.values(), key=lambda each: each.rank)
 
 
 def _name(foes: Foes) -> str:

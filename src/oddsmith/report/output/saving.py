@@ -38,6 +38,8 @@ def check_names(plot: files.PathLike | None, *others: files.PathLike | None) -> 
     if plot and Path(plot).suffix.lower() not in (".svg", ".png"):
         raise OddsmithError(f"A plot's name must end in .svg or .png, unlike {plot}.")
     for path in filter(None, (plot, *others)):
+        if Path(path).suffix.lower() == ".pdf":
+            raise OddsmithError(f"{path} would be no PDF. Save a page as .html, and print that.")
         if not files.exists(str(Path(path).parent)):
             raise OddsmithError(f"{path} cannot be written: its folder does not exist.")
 
