@@ -12,7 +12,7 @@ from timing import ODDSMITH, agree, duration, output, table, timed
 
 import oddsmith
 from oddsmith.api.reading import gather
-from oddsmith.engine.policies import plans_for
+from oddsmith.engine.tactics.policies import plans_for
 from oddsmith.lab.simulator.refereed import RefereePlayer
 from oddsmith.lab.simulator.sampler import sample
 

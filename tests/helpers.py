@@ -1,10 +1,15 @@
+import json
+import shutil
 from fractions import Fraction
 from math import comb
+from pathlib import Path
 
-from oddsmith import registry
+from oddsmith import files, library, registry
 from oddsmith.chance.rolled import TypedDice
 from oddsmith.engine import referee
 from oddsmith.engine.fight import Choice, Member, line_up
+
+FIXTURES = Path(__file__).parent / "fixtures"
 
 
 def lined_up(rules, a, b):
@@ -42,6 +47,17 @@ class Scripted:
 
     def __getitem__(self, place):
         return self.fight.fighters[place].parts
+
+
+def open_old_library(number, way):
+    """Bring in the fixture of that format, as a file or an export, and see that it is whole."""
+    export = FIXTURES / f"library-format-{number}.json"
+    if way == "file":
+        files.library_path().parent.mkdir(parents=True)
+        shutil.copy(export.with_suffix(".sqlite3"), files.library_path())
+    else:
+        library.import_(export)
+    assert library.export().library == json.loads(export.read_text("utf-8"))["library"]
 
 
 A_TEN = Fraction(1, 10)

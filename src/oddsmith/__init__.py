@@ -13,13 +13,13 @@ if TYPE_CHECKING:
     from oddsmith.api import library, ogres, sweep
     from oddsmith.api.attacks import attack
     from oddsmith.api.design import goals, tune
+    from oddsmith.api.dice.odds import compare, odds
+    from oddsmith.api.dice.rolls import roll
     from oddsmith.api.fights import fight
-    from oddsmith.api.odds import compare, odds
     from oddsmith.api.play import party
     from oddsmith.api.playtesting import handout, results
     from oddsmith.api.prep import delve, prep, roll_up
     from oddsmith.api.reading import rules, show
-    from oddsmith.api.rolls import roll
     from oddsmith.api.search import dex
     from oddsmith.api.stat_blocks import stat_blocks
     from oddsmith.errors import OddsmithError
@@ -56,8 +56,8 @@ _HOMES = {
     "api.design": "goals tune",
     "api.search": "dex",
     "api.fights": "fight",
-    "api.odds": "compare odds",
-    "api.rolls": "roll",
+    "api.dice.odds": "compare odds",
+    "api.dice.rolls": "roll",
     "api.play": "party",
     "api.playtesting": "handout results",
     "api.stat_blocks": "stat_blocks",

@@ -13,7 +13,7 @@ from oddsmith.chance.rolled import SeededDice
 from oddsmith.engine import referee
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.options import TARGETING
-from oddsmith.engine.policies import declare, plans_for, suggested
+from oddsmith.engine.tactics.policies import declare, plans_for, suggested
 from oddsmith.errors import OddsmithError
 from oddsmith.games.ogres.options import MODES
 from oddsmith.lab.conformance import compare_turn

@@ -12,9 +12,9 @@ import pytest
 import skirmish
 
 from oddsmith import registry
-from oddsmith.engine.codec import decoded, encoded
 from oddsmith.engine.contract import Blow, Effect
 from oddsmith.engine.rules import Rules
+from oddsmith.engine.saving.codec import decoded, encoded
 from oddsmith.errors import RuleError
 from oddsmith.games.abilities.traits import Is
 from oddsmith.games.damage import die

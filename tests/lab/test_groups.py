@@ -8,8 +8,8 @@ from helpers import Scripted, lined_up
 
 import oddsmith
 from oddsmith import registry
-from oddsmith.engine.policies import plans_for
 from oddsmith.engine.rules import Rules
+from oddsmith.engine.tactics.policies import plans_for
 from oddsmith.lab.judge import Judge, Method
 from oddsmith.lab.simulator import sampler
 from oddsmith.lab.simulator.refereed import RefereePlayer

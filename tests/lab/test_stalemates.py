@@ -12,7 +12,7 @@ from oddsmith.chance.rolled import SeededDice
 from oddsmith.engine import referee
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.fight import Member, line_up
-from oddsmith.engine.policies import plans_for
+from oddsmith.engine.tactics.policies import plans_for
 from oddsmith.lab.judge import Judge, Method
 from oddsmith.lab.simulator.refereed import play_turn
 from oddsmith.lab.simulator.stalemate import Stalemates

@@ -17,9 +17,9 @@ from oddsmith.engine.contract import Effect, reads
 from oddsmith.engine.fates import is_running
 from oddsmith.engine.fight import Member, line_up
 from oddsmith.engine.options import RETREATS, TARGETING
-from oddsmith.engine.policies import declare, plans_for
 from oddsmith.engine.rules import Rules
-from oddsmith.engine.switching import make_moves, make_switches, wished
+from oddsmith.engine.tactics.policies import declare, plans_for
+from oddsmith.engine.tactics.switching import make_moves, make_switches, wished
 from oddsmith.errors import RuleError
 from oddsmith.lab.conformance import compare_turn
 from oddsmith.lab.step import aim, board, choose, flee, landing, luck, switch, turn, weigh
@@ -377,8 +377,8 @@ def test_a_turn_has_the_referees_distribution(game):
 
 
 def test_in_a_crowd_step_and_referee_look_at_the_same_few_foes(monkeypatch):
-    monkeypatch.setattr("oddsmith.engine.targeting._MOST_PAIRS", 2)
-    monkeypatch.setattr("oddsmith.engine.targeting._FEWEST_SEEN", 2)
+    monkeypatch.setattr("oddsmith.engine.tactics.targeting._MOST_PAIRS", 2)
+    monkeypatch.setattr("oddsmith.engine.tactics.targeting._FEWEST_SEEN", 2)
     monkeypatch.setattr("oddsmith.lab.conformance.outcomes", outcomes)
     rules = registry.find_rules("oddish", {"first": "a"})
     foes = [f"{hp} HP, 1 STR, jab (1)" for hp in (5, 2, 7, 3, 9)]

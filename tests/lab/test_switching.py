@@ -13,8 +13,8 @@ from oddsmith.chance.rolled import SeededDice
 from oddsmith.engine import referee
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.fight import Member, Switch, line_up
-from oddsmith.engine.policies import plans_for
-from oddsmith.engine.switching import make_switches
+from oddsmith.engine.tactics.policies import plans_for
+from oddsmith.engine.tactics.switching import make_switches
 from oddsmith.errors import IllegalMoveError
 from oddsmith.lab.judge import Judge, Method
 from oddsmith.lab.simulator.refereed import RefereePlayer

@@ -1,6 +1,5 @@
 """What is kept is found by name, and is never lost in silence."""
 
-import json
 import shutil
 import sqlite3
 import subprocess
@@ -9,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from helpers import open_old_library
 
 import oddsmith
 from oddsmith import catalogue, files, library
@@ -220,13 +220,7 @@ def test_the_limit_changes_nothing(cli, monkeypatch):
 
 @pytest.mark.parametrize("way", ["file", "export"])
 def test_format_1_opens(way):
-    export = FIXTURES / "library-format-1.json"
-    if way == "file":
-        files.library_path().parent.mkdir(parents=True)
-        shutil.copy(export.with_suffix(".sqlite3"), files.library_path())
-    else:
-        library.import_(export)
-    assert library.export().library == json.loads(export.read_text("utf-8"))["library"]
+    open_old_library(1, way)
     assert shown("Wight")[0]["abilities"] == ["immune to cold"]
     assert [each["head_count"] for each in shown("The Band")] == [None, None, "2d4", *[None] * 3]
     assert oddsmith.fight("Ambush", fights=5).rules == "cairn (first=b)"

@@ -5,11 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from helpers import FIXTURES, open_old_library
 
 import oddsmith
 from oddsmith import OddsmithError, files, library
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
 CUR, MILLER = "3 HP, 8 STR, 9 DEX, 6 WIL, bite (d6)", "6 HP, 12 STR, 10 DEX, 10 WIL, flail (d8)"
 BESTIARY = f"## Bestiary\n### Cur\n{CUR}\n### Miller\n{MILLER}\n"
 MILL = f"""# The Mill
@@ -257,13 +257,7 @@ def test_a_fight_with_an_adventure_of_one_room_has_its_numbers():
 
 @pytest.mark.parametrize("way", ["file", "export"])
 def test_a_library_of_format_3_opens(way):
-    export = FIXTURES / "library-format-3.json"
-    if way == "file":
-        files.library_path().parent.mkdir(parents=True)
-        shutil.copy(export.with_suffix(".sqlite3"), files.library_path())
-    else:
-        library.import_(export)
-    assert library.export().library == json.loads(export.read_text("utf-8"))["library"]
+    open_old_library(3, way)
     assert rooms("Mill") == {
         "1. Yard": "d4+1x Cur",
         "2. Loft": "2x Cur",

@@ -11,12 +11,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from helpers import FIXTURES, open_old_library
 
 import oddsmith
 from oddsmith import OddsmithError, catalogue, files, library
 from oddsmith.studies import questions
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
 HERO = "Hero: 5 HP, 1 Armor, 9 STR, 11 DEX, sword (d8)"
 KNIGHTS = "3x Knight: 8 HP, 1 Armor, 13 STR, sword (d8)"
 LINE = "6 HP, 8 STR, bite (d6)"
@@ -214,13 +214,7 @@ def test_the_table_plays_the_guess_and_says_so(cli):
 
 @pytest.mark.parametrize("way", ["file", "export"])
 def test_a_library_of_format_2_opens(way):
-    export = FIXTURES / "library-format-2.json"
-    if way == "file":
-        files.library_path().parent.mkdir(parents=True)
-        shutil.copy(export.with_suffix(".sqlite3"), files.library_path())
-    else:
-        library.import_(export)
-    assert library.export().library == json.loads(export.read_text("utf-8"))["library"]
+    open_old_library(2, way)
     assert oddsmith.show("Ghost").creatures[0].abilities == ["resists mundane"]
 
 

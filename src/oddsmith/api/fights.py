@@ -7,8 +7,8 @@ from oddsmith.chance.rolled import Event, Faces, rolled
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import Fight
-from oddsmith.engine.policies import advised
 from oddsmith.engine.rules import Rules
+from oddsmith.engine.tactics.policies import advised
 from oddsmith.lab.judge import Judge, Method
 from oddsmith.lab.simulator.refereed import RefereePlayer
 from oddsmith.lab.simulator.sampler import MOST_ROUNDS

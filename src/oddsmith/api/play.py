@@ -6,9 +6,9 @@ from dataclasses import replace
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.fates import is_running
 from oddsmith.engine.fight import Fight, Fighter, Member
-from oddsmith.engine.policies import advised, plans_for
 from oddsmith.engine.rules import Rules
-from oddsmith.engine.switching import wished
+from oddsmith.engine.tactics.policies import advised, plans_for
+from oddsmith.engine.tactics.switching import wished
 from oddsmith.errors import IllegalMoveError, OddsmithError
 from oddsmith.lab.judge import Judge, Method
 from oddsmith.lab.tally import Basis

@@ -14,11 +14,11 @@ from oddsmith.chance.enumerator import outcomes
 from oddsmith.chance.rolled import SeededDice, TypedDice
 from oddsmith.engine import referee
 from oddsmith.engine.chances import chances_of
-from oddsmith.engine.codec import decoded, encoded, is_same
 from oddsmith.engine.contract import Reach, Side
 from oddsmith.engine.fight import Fight, Member, line_up
-from oddsmith.engine.policies import Plans, plans_for
 from oddsmith.engine.rules import Rules
+from oddsmith.engine.saving.codec import decoded, encoded, is_same
+from oddsmith.engine.tactics.policies import Plans, plans_for
 from oddsmith.errors import RuleError
 from oddsmith.lab.judge import Judge, Method
 from oddsmith.lab.kernels.running import plain

@@ -9,8 +9,8 @@ from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import Fight
 from oddsmith.engine.options import RETREATS
-from oddsmith.engine.policies import POLICIES, Plans, plans_for, suggested
 from oddsmith.engine.rules import Rules
+from oddsmith.engine.tactics.policies import POLICIES, Plans, plans_for, suggested
 from oddsmith.errors import within
 from oddsmith.lab.kernels import running
 from oddsmith.lab.restraint import Unused, unused_moves, without, without_needless_last_resorts

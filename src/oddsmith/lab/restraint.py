@@ -12,8 +12,8 @@ from oddsmith.engine import acts
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Move, Reach, Side
 from oddsmith.engine.fight import Fight, Fighter
-from oddsmith.engine.policies import best_harm, plain_tricks, usable
 from oddsmith.engine.rules import Rules
+from oddsmith.engine.tactics.policies import best_harm, plain_tricks, usable
 from oddsmith.lab.tally import Tally
 
 # A side with more such moves than this tries only leaving several out at once.

@@ -10,7 +10,7 @@ from oddsmith.engine.contract import Move
 from oddsmith.engine.fates import the_dead
 from oddsmith.engine.fight import Fighter
 from oddsmith.engine.rules import Rules
-from oddsmith.engine.switching import may_resort
+from oddsmith.engine.tactics.switching import may_resort
 from oddsmith.report.blocks import Block, Table, Text, notes
 from oddsmith.report.result import Fields, Result
 from oddsmith.table.records import Question

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice, pairwise
 
-from oddsmith.engine.policies import attacks, usable
 from oddsmith.engine.rules import Rules
 from oddsmith.engine.stacking import replacements
+from oddsmith.engine.tactics.policies import attacks, usable
 from oddsmith.errors import OddsmithError
 from oddsmith.front import Argument, hint
 from oddsmith.lab.judge import Method

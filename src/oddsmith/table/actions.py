@@ -11,7 +11,7 @@ from oddsmith.engine.contract import Meant, Move, Reach, Side
 from oddsmith.engine.fight import Choice, Fight, Switch
 from oddsmith.engine.options import whole
 from oddsmith.engine.rules import Rules
-from oddsmith.engine.switching import may_resort
+from oddsmith.engine.tactics.switching import may_resort
 from oddsmith.errors import IllegalMoveError
 from oddsmith.table.live import Live, TableDice
 from oddsmith.words import listed, look_up, one_of, tidy

@@ -4,9 +4,9 @@ from oddsmith.engine import referee
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import Fight
-from oddsmith.engine.policies import Plan, plans_for
 from oddsmith.engine.rules import Rules
-from oddsmith.engine.switching import make_moves
+from oddsmith.engine.tactics.policies import Plan, plans_for
+from oddsmith.engine.tactics.switching import make_moves
 from oddsmith.table.actions import Action, carried_on, side_named
 from oddsmith.table.live import Live, TableDice
 from oddsmith.words import one_of

@@ -9,10 +9,10 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, Field, JsonValue, field_validator
 
 from oddsmith.engine.added_parts import widened
-from oddsmith.engine.codec import decoded, encoded, is_same
 from oddsmith.engine.contract import Blow, Clock, Creature, Effect, Side
 from oddsmith.engine.fight import MOST_A_SIDE, Fight, Fighter, Member, Pending, enlist
 from oddsmith.engine.rules import Rules
+from oddsmith.engine.saving.codec import decoded, encoded, is_same
 from oddsmith.errors import within
 from oddsmith.games.stat_lines import LONGEST_LINE
 from oddsmith.table.live import Live

@@ -12,11 +12,11 @@ from oddsmith import registry
 from oddsmith.chance.rolled import SeededDice
 from oddsmith.engine import acts, referee
 from oddsmith.engine.chances import chances_of
-from oddsmith.engine.codec import Foreign, is_same
 from oddsmith.engine.contract import Blow, Parts, Reach, Side
 from oddsmith.engine.fight import MOST_A_SIDE, Fight, Fighter, Pending
-from oddsmith.engine.record_types import fields_of
 from oddsmith.engine.rules import Rules
+from oddsmith.engine.saving.codec import Foreign, is_same
+from oddsmith.engine.saving.record_types import fields_of
 from oddsmith.errors import UnreadableError, located, within
 from oddsmith.games.abilities.conditions import Affliction
 from oddsmith.games.abilities.effects import Afflict

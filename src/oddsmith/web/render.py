@@ -16,8 +16,9 @@ from oddsmith.web.wording import presets, setting
 from oddsmith.words import fold
 
 _CHART_WIDTH = 340
+_HERE = Path(__file__).parent
 
-_TEMPLATES = environment(Path(__file__).parent / "templates")
+_TEMPLATES = environment(_HERE / "templates", _HERE / "table" / "templates")
 _TEMPLATES.globals["games"] = lambda: presets(registry.names())
 _TEMPLATES.filters |= {"key": fold, "set_to": setting}
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from oddsmith.api.dialects import NAMES
+from oddsmith.api.dice.dialects import NAMES
 from oddsmith.front import Front
 from oddsmith.web import workers
 from oddsmith.words import listed

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from oddsmith.engine.codec import is_same
 from oddsmith.engine.contract import Changes, Parts
 from oddsmith.engine.fight import Fighter
 from oddsmith.engine.options import whole
+from oddsmith.engine.saving.codec import is_same
 from oddsmith.errors import IllegalMoveError, UnreadableError
 from oddsmith.games.abilities.conditions import Affliction, with_conditions
 from oddsmith.games.abilities.phrases import (

@@ -9,10 +9,10 @@ from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Parts, Side
 from oddsmith.engine.fates import fate_of
 from oddsmith.engine.fight import Fight
-from oddsmith.engine.policies import Plans
 from oddsmith.engine.roll_line_up import roll_line_up
 from oddsmith.engine.rules import Rules
-from oddsmith.engine.switching import make_moves
+from oddsmith.engine.tactics.policies import Plans
+from oddsmith.engine.tactics.switching import make_moves
 from oddsmith.lab.kernels.source import Array
 from oddsmith.lab.simulator.sampler import MOST_ROUNDS
 from oddsmith.lab.simulator.stalemate import Stalemates

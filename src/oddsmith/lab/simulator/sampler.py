@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 
 from oddsmith.engine.fight import Fight
-from oddsmith.engine.policies import Plans
+from oddsmith.engine.tactics.policies import Plans
 from oddsmith.lab.kernels import running
 from oddsmith.lab.kernels.running import Runner
 from oddsmith.lab.kernels.source import Array

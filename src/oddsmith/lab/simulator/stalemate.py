@@ -19,8 +19,8 @@ from oddsmith.engine.chances import Chances, altered
 from oddsmith.engine.contract import Blow, Clock, Move, Parts, Reach, Side, Trigger
 from oddsmith.engine.fates import is_running
 from oddsmith.engine.fight import Fight, Fighter
-from oddsmith.engine.policies import Plans, attacks, best_harm, plain_tricks, setup, usable
-from oddsmith.engine.switching import wished
+from oddsmith.engine.tactics.policies import Plans, attacks, best_harm, plain_tricks, setup, usable
+from oddsmith.engine.tactics.switching import wished
 
 _MOST_STEPS, _STEPS_A_SETUP, _MOST_TURNS = 200_000, 10, 1000
 # Creatures that are followed together: a side, and the moves that each of them has.

@@ -8,7 +8,7 @@ import numpy as np
 
 from oddsmith.engine.contract import Move, Side
 from oddsmith.engine.fight import Fight
-from oddsmith.engine.policies import Plans, choosable, suggested, usable
+from oddsmith.engine.tactics.policies import Plans, choosable, suggested, usable
 from oddsmith.lab.kernels.running import plain
 from oddsmith.lab.kernels.source import Array
 from oddsmith.lab.solver.bounds import edges

@@ -1,6 +1,6 @@
-"""Sensible targets, chosen from tables as `engine.policies` chooses them."""
+"""Sensible targets, chosen from tables as `engine.tactics.policies` chooses them."""
 
-from oddsmith.engine.targeting import IF_HINDERED, combined, foes_seen, gain, sample_step
+from oddsmith.engine.tactics.targeting import IF_HINDERED, combined, foes_seen, gain, sample_step
 from oddsmith.lab.kernels.source import helper, inlined
 from oddsmith.lab.step.board import Board, blow_row, health_of, in_play, seen
 from oddsmith.lab.step.cast import Cast

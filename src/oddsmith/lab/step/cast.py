@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.engine import acts, policies
+from oddsmith.engine import acts
 from oddsmith.engine.contract import Side
 from oddsmith.engine.fates import fate_of
 from oddsmith.engine.options import RETREATS, TARGETING
-from oddsmith.engine.policies import Plans
+from oddsmith.engine.tactics import policies
+from oddsmith.engine.tactics.policies import Plans
 from oddsmith.lab.kernels.source import Array
 from oddsmith.lab.step.moments import PAGE, RECORD, Atlas
 from oddsmith.lab.tables.book import BENCHED, UNOPENED

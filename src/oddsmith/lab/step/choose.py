@@ -1,7 +1,7 @@
-"""Choose moves and targets: the policies of `engine.policies`, played from tables."""
+"""Choose moves and targets: the policies of `engine.tactics.policies`, played from tables."""
 
 from oddsmith.engine.options import TARGETING
-from oddsmith.engine.policies import POLICIES, SETUPS_PER_ATTACK
+from oddsmith.engine.tactics.policies import POLICIES, SETUPS_PER_ATTACK
 from oddsmith.lab.kernels.source import helper, inlined
 from oddsmith.lab.step.aim import best_foe, note_declared, size_up
 from oddsmith.lab.step.board import IS_HELPLESS, Board, blow_row, health_of, places_of, seen

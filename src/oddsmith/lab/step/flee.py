@@ -1,4 +1,4 @@
-"""Side A runs away when its plan says so, as in `engine.switching.make_moves`."""
+"""Side A runs away when its plan says so, as in `engine.tactics.switching.make_moves`."""
 
 from oddsmith.engine.fates import runs
 from oddsmith.lab.kernels.source import helper, inlined

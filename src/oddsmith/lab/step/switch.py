@@ -1,8 +1,8 @@
-"""Switch creatures in from the bench, as `engine.switching` does. Only the simulator needs it."""
+"""The switching of `engine/tactics/switching.py`, over tables."""
 
 from math import inf
 
-from oddsmith.engine.switching import LEAST_HARM, MARGIN, SWITCHES_PER_STAY
+from oddsmith.engine.tactics.switching import LEAST_HARM, MARGIN, SWITCHES_PER_STAY
 from oddsmith.lab.kernels.source import helper, inlined
 from oddsmith.lab.step.board import Board, change, health_of, in_play, places_of, seen
 from oddsmith.lab.step.cast import Cast

@@ -7,12 +7,13 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from oddsmith.engine import acts, policies
+from oddsmith.engine import acts
 from oddsmith.engine.acts import Effects
 from oddsmith.engine.chances import Difference, altered, chances_of
 from oddsmith.engine.contract import Blow, Clock, Move, Parts, Side, Trigger, Troop
 from oddsmith.engine.fight import Fight, Fighter
 from oddsmith.engine.rules import Rules
+from oddsmith.engine.tactics import policies
 from oddsmith.engine.views import Watched
 from oddsmith.errors import RuleError
 from oddsmith.lab.tables import book as layout

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Side
-from oddsmith.engine.policies import usable
+from oddsmith.engine.tactics.policies import usable
 from oddsmith.lab.judge import Judge
 from oddsmith.lab.tally import NO_BOUNDS, Basis, Opening, Tip, Valued
 from oddsmith.report.blocks import Block, Table, Text

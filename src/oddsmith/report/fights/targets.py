@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from oddsmith.engine.chances import chances_of
 from oddsmith.engine.contract import Reach, Side
-from oddsmith.engine.policies import advised
+from oddsmith.engine.tactics.policies import advised
 from oddsmith.lab.judge import Judge
 from oddsmith.lab.tally import Tally
 from oddsmith.words import listed, percent

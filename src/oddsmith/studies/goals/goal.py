@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import Fight, Member, line_up
-from oddsmith.engine.policies import usable
 from oddsmith.engine.rules import Rules
+from oddsmith.engine.tactics.policies import usable
 from oddsmith.errors import UnreadableError
 from oddsmith.lab.restraint import Unused
 from oddsmith.studies.bouts import Bout, Outcome

@@ -8,7 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 from oddsmith.engine.options import entries_of, items_of, whole
-from oddsmith.engine.policies import POLICIES
+from oddsmith.engine.tactics.policies import POLICIES
 from oddsmith.errors import UnreadableError, located, within
 from oddsmith.studies.dials import read_dial
 from oddsmith.studies.goals.goal import (

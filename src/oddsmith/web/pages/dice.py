@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import oddsmith
 from oddsmith.anydice.programs import DIALECT, is_plainly_a_program
-from oddsmith.api.dialects import chosen, read_dice
+from oddsmith.api.dice.dialects import chosen, read_dice
 from oddsmith.errors import OddsmithError, blamed, within
 from oddsmith.notation.parsing.macros import lines_to_answer
 from oddsmith.notation.parsing.tools import tools_of

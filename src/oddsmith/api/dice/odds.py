@@ -5,7 +5,7 @@ from contextlib import nullcontext
 
 from oddsmith import files
 from oddsmith.anydice.programs import DIALECT, SUFFIX, Program, Run, is_plainly_a_program
-from oddsmith.api.dialects import chosen, read_dice
+from oddsmith.api.dice.dialects import chosen, read_dice
 from oddsmith.errors import OddsmithError, located, of_kind, within
 from oddsmith.front import Argument, hint
 from oddsmith.notation.odds.methods import odds_of

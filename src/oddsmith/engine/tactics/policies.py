@@ -5,11 +5,12 @@ from functools import partial
 from math import inf
 from typing import NamedTuple, Protocol
 
-from oddsmith.engine import acts, targeting
+from oddsmith.engine import acts
 from oddsmith.engine.chances import Chances, Prospect
 from oddsmith.engine.contract import Move, Parts, Reach, Side
 from oddsmith.engine.fight import Choice, Fight, Fighter
 from oddsmith.engine.rules import Rules
+from oddsmith.engine.tactics import targeting
 
 POLICIES = ("damage", "random", "tactical", "best")
 # A tactical creature attacks one time in four even when a status move looks better, or two of

@@ -12,8 +12,8 @@ from fractions import Fraction
 from math import isfinite
 from typing import Any
 
-from oddsmith.engine.record_types import fields_of, record_types
 from oddsmith.engine.rules import Rules
+from oddsmith.engine.saving.record_types import fields_of, record_types
 from oddsmith.errors import RuleError
 from oddsmith.words import quoted
 

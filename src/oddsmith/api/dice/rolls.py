@@ -3,7 +3,7 @@
 from itertools import cycle, islice
 
 from oddsmith.anydice.programs import DIALECT, SUFFIX, is_plainly_a_program
-from oddsmith.api.dialects import chosen, read_dice
+from oddsmith.api.dice.dialects import chosen, read_dice
 from oddsmith.chance.rolled import Faces, QuietDice, TypedDice, read_faces
 from oddsmith.errors import LimitError, UnreadableError, within
 from oddsmith.front import Argument, Command, hint

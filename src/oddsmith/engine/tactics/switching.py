@@ -10,7 +10,7 @@ from oddsmith.engine import acts, referee
 from oddsmith.engine.chances import Chances
 from oddsmith.engine.fates import is_running
 from oddsmith.engine.fight import Fight, Fighter, Switch
-from oddsmith.engine.policies import Plan, best_harm, declare
+from oddsmith.engine.tactics.policies import Plan, best_harm, declare
 
 # A trainer stays one time in four even when a switch pays, or two of them could answer each
 # other's switches for ever.

@@ -1,0 +1,1 @@
+"""Rolling dice notation, and its odds."""

@@ -1,0 +1,1 @@
+"""A fight's values as JSON, and back."""

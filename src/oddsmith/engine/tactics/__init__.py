@@ -1,0 +1,1 @@
+"""What simulated creatures choose: their moves, targets and switches."""
