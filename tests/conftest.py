@@ -24,6 +24,11 @@ settings.load_profile("seeded")
 OUTSIDE_DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
+def pytest_collection_modifyitems(items):
+    """The manual's pages are the longest tests, so they must not be left to the end."""
+    items.sort(key=lambda item: item.originalname != "test_examples")
+
+
 def pytest_collection_finish():
     """Left alone, Python spends a sixth of the heavier tests' time looking for garbage."""
     gc.freeze()

@@ -26,6 +26,8 @@ from oddsmith.report.output.terminal import as_text
 from oddsmith.web.forms.form import Form
 from oddsmith.web.pages import playtest as playtest_page
 
+pytestmark = pytest.mark.xdist_group("oddish_playtest")
+
 SAND = "sand attack (accuracy -1)"
 ONE_DIE = {"accuracy_chain": [4], "evasion_chain": [4]}
 USER, FOE = Duelist(10, 1, 6, trick=("accuracy", -1)), Duelist(13, 1, 6)

@@ -17,6 +17,8 @@ from oddsmith.report.blocks import Chart, Table, Text
 from oddsmith.web.forms.form import Form
 from oddsmith.web.pages import playtest as playtest_page
 
+pytestmark = pytest.mark.xdist_group("ogres_playtest")
+
 NIGHTS = 40
 MARA = "Mara: 10 Vitality, AC 7, attack +1, casting 25%, dart (level 1, 5 damage)"
 DUMMY = "Dummy: 50 Vitality, AC 0, attack +0"

@@ -109,7 +109,8 @@ def rolled_starts(
             comes[:, places] = np.arange(len(places)) < counts[:, None]
         for place in places if fighter.creature.is_rolled_up else ():
             one = replace(fighter.creature, head_count=None)
-            variants = _rolled_up(rules, one, fighter.side, f"{seed} {place} {block}")
+            # Routs have no part in it, so the fight without them meets the same parties.
+            variants = _rolled_up(rules.without_routs, one, fighter.side, f"{seed} {place} {block}")
             seats[place] = Seat(variants, np.arange(BLOCK))
     return Starts(comes, seats).only(slice(skipped, skipped + count))
 
