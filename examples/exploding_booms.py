@@ -7,6 +7,7 @@ house = HouseRules("ogres")
 
 @house.replace("booms")
 def exploding_booms(rules, pool, why, dice):
+    """Each Boom earns another die, and so on."""
     sides, target = rules.options.die, rules.options.target
 
     def one_die(dice):

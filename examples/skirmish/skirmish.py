@@ -112,7 +112,8 @@ def roll(rules: Rules, shot: Attempt, dice: Dice) -> Blow:
     """An attack hits on a d20 at or above the target's guard."""
     if shot.move == "salve":
         return Blow((Effect("heal", dice.roll(4, "salve")),))
-    if not dice.between(20, shot.guard, 20, f"to hit guard {shot.guard}"):
+    why = f"to hit guard {shot.guard}"
+    if not dice.attempt("Attack", lambda dice: dice.between(20, shot.guard, 20, why)):
         dice.say("misses")
         return Blow()
     if shot.move == "venom":

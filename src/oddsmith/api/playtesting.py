@@ -6,6 +6,7 @@ from oddsmith.engine.contract import Side
 from oddsmith.engine.fight import Member
 from oddsmith.engine.rules import Rules
 from oddsmith.errors import OddsmithError, within
+from oddsmith.front import Command, hint
 from oddsmith.games.odd.signatures import is_odd
 from oddsmith.games.ogres.signatures import is_ogres
 from oddsmith.playtests import handout as handouts
@@ -35,6 +36,9 @@ def handout(
     def read(resolver: Resolver) -> Handout:
         found, members = resolver.rules, resolver.side(things) if things else []
         within(len(set(members)), 0, MOST_CHARACTERS, "The number of characters")
+        if any(each.creature.is_rolled_up for each in members):
+            way = hint(" Roll one with {}, and give that.", Command("roll-up"))
+            raise OddsmithError(f"A random party has no scores to print.{way}")
         if is_odd(found):
             game = oddish.NAMES[found.preset]
             words = (

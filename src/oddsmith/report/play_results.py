@@ -120,7 +120,7 @@ def _sums(rolls: Sequence[Roll], baseline: str, rare: float) -> Fields:
 
 def _headline(total: Fields, rows: Sequence[Fields], baseline: str) -> Iterator[Text]:
     if not total.rolls:
-        yield Text("No roll that can succeed or fail has been made yet.", "lead")
+        yield Text("No roll that can succeed or fail has been counted yet.", "lead")
         return
     sums = f"{counted(total.rolls, 'roll')}, {counted(total.successes, 'success', 'successes')}"
     otherwise = f"; {baseline} would have given {total.classic:.1f}" if baseline else ""

@@ -105,6 +105,8 @@ def attempt(rules: Rules, live: Live, action: Action, dice: TableDice) -> Live:
     meant = rules.game.move_meant(fighter, action.what, place in live.fight.waiting, dice)
     if meant and not (live.is_a_scene and meant.move.reach == Reach.FOE and not meant.target):
         return _move_meant(rules, live, action, meant, dice)
+    if meant:
+        dice.say("only rolls, and spends no use, as there is no foe")
     bonuses = action.circumstances if rules.game.takes_bonuses else ()
     task = " ".join([action.what, *(_circumstance(rules, word) for word in bonuses)])
     passed = rules.attempt(fighter.creature, fighter.parts, task, dice)

@@ -17,10 +17,11 @@ from oddsmith.games.odd.signatures import OddRules
 from oddsmith.playtests.handout import Sections, conditions, in_its_own_words, star
 from oddsmith.playtests.oddish.cast import distinct_creatures
 from oddsmith.report.blocks import Table
-from oddsmith.words import listed
+from oddsmith.words import counted, listed
 
 NAMES = {"oddish": "Into the Oddish", "odd": "Into the Odd", "cairn": "Cairn"}
 _BOOSTS = (-2, -1, 1, 2, 3)
+_HINDERING = {"accuracy": "lower a foe's accuracy", "evasion": "raise your own evasion"}
 _LEVELS = range(2, 101)
 
 
@@ -32,7 +33,7 @@ def rules_in_words(rules: OddRules, members: Sequence[Member]) -> Sections:
     boosts: list[str | Table] = [*_boosts(rules, members, is_oddish)]
     return {
         "Turns": [*_turns(rules, members)],
-        "Attacks": [*_attacks(rules)],
+        "Attacks": [*_attacks(rules, members)],
         "Boosts": [*boosts, _boosted_dice(rules)],
         "Accuracy and evasion": [*_accuracy(rules)] if is_oddish else [],
         "Wounds and saves": [*_wounds(rules)],
@@ -63,12 +64,17 @@ def _turns(rules: OddRules, members: Sequence[Member]) -> Iterator[str]:
         yield in_its_own_words(rules, "close")
 
 
-def _attacks(rules: OddRules) -> Iterator[str]:
+def _attacks(rules: OddRules, members: Sequence[Member]) -> Iterator[str]:
     yield in_its_own_words(rules, "roll")
     if "after_armor" not in rules.replaced:
         yield f"Armor comes off the roll, up to {1000 - rules.after_armor(1000, 1000)}."
     lands = "only the highest roll lands" if rules.options.gang_up == "highest" else "each lands"
     yield f"If several attack one target in a turn, {lands}.{star(rules, 'gang_up')}"
+    if any(each.creature.detachment for each in members):
+        yield (
+            "A detachment attacks individuals enhanced and with blast. They attack it impaired, "
+            "unless they have blast."
+        )
 
 
 def _boosts(rules: OddRules, members: Sequence[Member], is_oddish: bool) -> Iterator[str]:
@@ -115,15 +121,18 @@ def _boosted_dice(rules: OddRules) -> Table:
 
 
 def _accuracy(rules: OddRules) -> Iterator[str]:
-    accuracy, evasion = (
-        ", ".join(f"d{sides}" for sides in chain_of(rules, effect)) or "nothing"
-        for effect in ("accuracy", "evasion")
+    chains = {effect: chain_of(rules, effect) for effect in _HINDERING}
+    if not any(chains.values()):
+        return
+    for effect, chain in chains.items():
+        if chain:
+            dice = ", ".join(f"d{sides}" for sides in chain)
+            yield f"Each time that you {_HINDERING[effect]}, take the next of {dice}."
+    longest = max(chains, key=lambda effect: len(chains[effect]))
+    hindered = _plain(rules)._replace(
+        accuracy_steps=len(chains["accuracy"]), evasion_steps=len(chains["evasion"])
     )
-    yield f"Each time that you lower a foe's accuracy, take the next of {accuracy}."
-    yield f"Each time that you raise your own evasion, take the next of {evasion}."
-    chain = chain_of(rules, "accuracy")
-    hindered = _plain(rules)._replace(accuracy_steps=len(chain))
-    afresh = [each.die for each in rules.thresholds(hindered, _plain(rules)) if each.die]
+    afresh = [it for it in rules.thresholds(hindered, hindered) if it.die and it.effect == longest]
     if not afresh:
         when = "Roll that die at once, and record the highest result so far."
     elif afresh[1:]:
@@ -155,6 +164,7 @@ def _character(rules: OddRules, creature: Creature) -> Iterator[str | Table]:
     scores = [f"{creature.hp} HP", *([f"{creature.armor} Armor"] if creature.armor else [])]
     scores += (f"{getattr(creature, part)} {score}" for score, part in SCORES.items())
     scores += [f"level {creature.level}"] if creature.level else []
+    scores += ["detachment"] if creature.detachment else []
     yield ", ".join([*scores, *map(str, creature.traits)]) + "."
     if creature.types:
         defenses = _defenses(rules, creature.types)
@@ -165,8 +175,8 @@ def _character(rules: OddRules, creature: Creature) -> Iterator[str | Table]:
 
 def _move(rules: OddRules, move: Move, me: Parts) -> str:
     details = rules.game.word_move(move) if move.usable else "left to the game master"
-    uses = f", {move.uses} a fight" if move.uses else ""
-    shot = rules.aim(move, me, _plain(rules))
+    uses = f", {counted(move.uses, 'use')} until a week's rest" if move.uses else ""
+    shot = rules.aim(move, me, _plain(rules)._replace(detachment=me.detachment))
     dice = f" With {shot.why}, roll {shot.pool}." if shot.boosts else ""
     return f"{move.name[:1].upper()}{move.name[1:]}: {details}{uses}.{dice}"
 

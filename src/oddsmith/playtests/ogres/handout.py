@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from oddsmith.chance.enumerator import outcomes
 from oddsmith.engine.fight import Member, distinct_names
 from oddsmith.games.ogres.character import Attack, Character, Spell
 from oddsmith.games.ogres.rolls import Task
-from oddsmith.games.ogres.rules.tasks import damage_as_a_die, damage_in_words
+from oddsmith.games.ogres.rules.tasks import damage_as_a_die
 from oddsmith.games.ogres.signatures import OgresRules
 from oddsmith.playtests.handout import Sections, conditions, star
 from oddsmith.playtests.ogres import screen
+from oddsmith.playtests.ogres.audit import BONUSES
 from oddsmith.playtests.ogres.roll_buttons import sheet_rolls
 from oddsmith.report.blocks import Table
 from oddsmith.words import counted
@@ -30,6 +32,7 @@ def rules_in_words(rules: OgresRules, members: Sequence[Member]) -> Sections:
         "Fights": [
             f"{_FIRST[rules.options.first]} first.{star(rules, 'first')} Damage comes off "
             "Vitality, and a creature at 0 is out.",
+            f"A hit deals at least {min(outcomes(lambda dice: rules.damage(1, -100, dice)))}.*",
             *conditions(rules.conditions(), rules.options.conditions, riders),
         ],
     }
@@ -46,7 +49,7 @@ def _pools(rules: OgresRules) -> Iterator[str | Table]:
         yield from [line] if isinstance(line, str) else line.tables()
 
 
-def _without_pools(rules: OgresRules) -> Iterator[str]:
+def _without_pools(rules: OgresRules) -> Iterator[str | Table]:
     examples = {
         "A check or save at +4": rules.check(4),
         "An ability at 40%": rules.ability(40),
@@ -55,6 +58,9 @@ def _without_pools(rules: OgresRules) -> Iterator[str]:
     }
     for what, task in examples.items():
         yield f"{what}: {'; '.join(task.how)}.{'*' if task.rulings else ''}"
+    if rules.check(0).kind == "d100":
+        heads = "Bonus", "Percent"
+        yield from screen.Scale("", heads, BONUSES, lambda it: rules.check(it).number).tables()
 
 
 def _character(rules: OgresRules, character: Character) -> Iterator[str]:
@@ -76,13 +82,14 @@ def _character(rules: OgresRules, character: Character) -> Iterator[str]:
 
 
 def _attack(rules: OgresRules, attack: Attack, task: Task) -> str:
-    damage = damage_as_a_die(rules, attack.damage) or damage_in_words(rules, 1, attack.damage)
+    to_hit = _dice(rules, task) if task.kind == "pool" else f"{attack.bonus:+}"
+    damage = damage_as_a_die(rules, attack.damage) or f"base {attack.damage:+}"
     times = f", {attack.times} times a turn" if attack.times > 1 else ""
-    return f"{attack.name.capitalize()}: {_dice(rules, task)} before AC, {damage} damage{times}."
+    return f"{attack.name.capitalize()}: {to_hit} before AC, damage {damage}{times}."
 
 
 def _dice(rules: OgresRules, task: Task) -> str:
     if task.kind != "pool":
-        return f"d20{task.number:+}" if task.kind == "d20" else f"{task.number}%"
+        return f"d20{task.number:+}" if task.kind == "d20" else f"{max(0, task.number)}%"
     needs = f" for {counted(task.booms, 'Boom')}" if task.booms > 1 else ""
     return f"{task.number}d{screen.pool_die(rules)}{needs}" if task.number else "no dice"

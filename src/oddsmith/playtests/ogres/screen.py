@@ -133,6 +133,8 @@ def _backfires(rules: OgresRules) -> str:
     spell = rules.spell(100, 1)
     tasks = {needed: spell._replace(booms=needed) for needed in LEVELS}
     counts = range(max(LEVELS) + 1)
+    if spell.kind != "pool":
+        tasks, counts = {1: spell}, range(2)
     fires = {n: [b for b in counts if rules.backfires(task, b)] for n, task in tasks.items()}
 
     def when(needed: int) -> str:

@@ -73,7 +73,7 @@ def roll(rules: OddRules, shot: Shot, dice: Dice) -> Blow:
     rolled, unbeaten = _thrown(rules, shot.pool, shot, dice)
     if shot.thresholds:
         again = partial(_thrown, rules, shot.pool, shot)
-        dice.attempted("Attack on accuracy or evasion", not unbeaten, lambda it: not again(it)[1])
+        dice.attempted("Beating accuracy or evasion", not unbeaten, lambda it: not again(it)[1])
     for effect, on, result, _ in unbeaten:
         if dice.invoke(effect, on):
             dice.count("misses", effect)
