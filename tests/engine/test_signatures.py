@@ -12,7 +12,6 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import pytest
 
-import oddsmith
 from oddsmith import registry
 from oddsmith.engine import any_rules, defaults
 from oddsmith.engine.options import LAB_OPTIONS
@@ -127,7 +126,7 @@ oddsmith.attack("d6", rules=Rules(mine.game, "cairn"))
 def test_mypy_checks_our_calls_and_allows_a_users_own():
     Path("ours.py").write_text(OURS)
     Path("theirs.py").write_text(THEIRS)
-    sources = [Path(oddsmith.__file__).parents[1], ROOT / "examples/skirmish"]
+    sources = [ROOT / "src", ROOT / "examples/skirmish"]
     checked = ["ours.py", "theirs.py", ROOT / "examples/skirmish/skirmish.py"]
     flags = ["--strict", "--follow-imports=silent", "--no-site-packages"]
     report = subprocess.run(
