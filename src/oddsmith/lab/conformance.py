@@ -71,11 +71,11 @@ def compare_turn(rules: Rules, fight: Fight, plans: Plans) -> dict[Hashable, flo
     got = _by_what_matters(next_turns(Tables(rules, fight), plans))
     for result in wanted.keys() | got.keys():
         theirs, ours = wanted.get(result, 0), got.get(result, 0)
-        if abs(theirs - ours) > _ROUNDING:
-            raise RuleError(
-                f"The referee gives a turn's outcome a chance of {theirs:.4g} and the tables "
-                f"{ours:.4g}. Is every rule pure? The outcome is {result}."
-            )
+        _require(
+            abs(theirs - ours) <= _ROUNDING,
+            f"The referee gives a turn's outcome a chance of {theirs:.4g} and the tables "
+            f"{ours:.4g}. Is every rule pure? The outcome is {result}",
+        )
     return wanted
 
 
