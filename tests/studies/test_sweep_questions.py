@@ -52,6 +52,17 @@ def test_one_blow_is_varied(dials, expected):
     assert wins(sweep.vary(ANN, BOB, dials, **FIRST)) == pytest.approx(expected)
 
 
+def test_one_entry_of_a_table_of_options_is_varied():
+    duel, how = ["Rattata L5[Tackle]"] * 2, {"policy": "damage"}
+    found = sweep.vary(*duel, {"dex_conversion.hp_least": "1,9"}, **how)
+    expected = [
+        oddsmith.fight(*duel, options={"dex_conversion": {"hp_least": least}}, **how).win
+        for least in (1, 9)
+    ]
+    assert wins(found) == pytest.approx(expected)
+    assert abs(expected[0] - expected[1]) > 0.01
+
+
 def test_both_sides_are_varied_together():
     duel = "Ann: {} HP, 6 STR, axe (d8)", "Bob: {} HP, 9 STR, club (d4)"
     found = sweep.vary(*(each.format(1) for each in duel), {"both.hp": "2,7"}, **FIRST)
